@@ -1,0 +1,1 @@
+"""Guardian: an AI companion and attention guardian that runs on your own computer."""

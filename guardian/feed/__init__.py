@@ -1,0 +1,1 @@
+"""From a timeline and stated values to verdicts."""

@@ -1,0 +1,1 @@
+"""The models that Guardian runs, and the one path to the language model."""

@@ -1,0 +1,1 @@
+"""What ought to happen. Pure: no I/O, no clock, no model."""
