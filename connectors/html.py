@@ -1,0 +1,38 @@
+"""Makes other people's markup and text safe to show."""
+
+import re
+
+import nh3
+from bs4 import BeautifulSoup
+
+_BLOCKS = {"p", "br", "div", "blockquote", "pre", "ul", "ol", "li", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "tr", "td", "th"}  # fmt: skip
+_INLINE = {"a", "span", "b", "strong", "i", "em", "u", "s", "del", "code", "sub", "sup", "ruby", "rt", "rp", "table"}
+_cleaner = nh3.Cleaner(
+    tags=_BLOCKS | _INLINE,
+    attributes={"a": {"href"}},
+    allowed_classes={"span": {"invisible", "ellipsis", "quote-inline"}, "p": {"quote-inline"}},
+    url_schemes={"http", "https"},
+    url_relative="deny",
+    link_rel="nofollow noopener noreferrer",
+)
+# Controls that steer a terminal, overrides that reorder the text around them, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
+def clean_html(html: str) -> str:
+    # Once more afterwards, because an entity can spell a control character.
+    return printable(_cleaner.clean(printable(html)))
+
+
+def html_to_text(cleaned_html: str) -> str:
+    soup = BeautifulSoup(f"<div>{cleaned_html}</div>", "html.parser")
+    for reading_aid in soup.select("rt, rp"):
+        reading_aid.decompose()
+    for block in soup.div.find_all(_BLOCKS) if soup.div else ():
+        block.insert_before("\n")
+        block.append("\n")
+    return "\n".join(line.strip() for line in soup.get_text().splitlines() if line.strip())

@@ -1,0 +1,93 @@
+"""OAuth with PKCE, for the read scope alone, and the check of a pasted token."""
+
+import base64
+import hashlib
+import re
+import secrets
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
+
+from connectors.errors import InputError, NotFoundError
+from connectors.html import printable
+from connectors.mastodon.http import Api, RefusedError
+
+PASTED_CODE = "urn:ietf:wg:oauth:2.0:oob"
+"""The redirect address that makes the server show a code to paste."""
+_SCOPES = "read"
+
+
+@dataclass(frozen=True)
+class Account:
+    server: str
+    id: str
+    acct: str
+    access_token: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class SignIn:
+    """A sign-in that waits for the user's consent on their server."""
+
+    server: str
+    redirect_uri: str
+    client_id: str
+    client_secret: str = field(repr=False)
+    state: str = field(default_factory=secrets.token_urlsafe)
+    verifier: str = field(default_factory=lambda: secrets.token_urlsafe(48), repr=False)
+
+    @property
+    def url(self) -> str:
+        challenge = base64.urlsafe_b64encode(hashlib.sha256(self.verifier.encode()).digest()).rstrip(b"=")
+        # Servers from before PKCE ignore the challenge and the verifier.
+        query = {
+            "response_type": "code",
+            "client_id": self.client_id,
+            "redirect_uri": self.redirect_uri,
+            "scope": _SCOPES,
+            "state": self.state,
+            "code_challenge": challenge.decode(),
+            "code_challenge_method": "S256",
+        }
+        return f"{self.server}/oauth/authorize?{urlencode(query)}"
+
+
+def begin_sign_in(server: str, redirect_uri: str) -> SignIn:
+    api = Api(server)
+    registration = {"client_name": "Guardian", "redirect_uris": redirect_uri, "scopes": _SCOPES}
+    app = api.json(api.request("POST", "/api/v1/apps", registration), dict)
+    return SignIn(server, redirect_uri, str(app.get("client_id")), str(app.get("client_secret")))
+
+
+def finish_sign_in(sign_in: SignIn, code: str) -> Account:
+    api = Api(sign_in.server)
+    grant = {
+        "grant_type": "authorization_code",
+        "code": code.strip(),
+        "client_id": sign_in.client_id,
+        "client_secret": sign_in.client_secret,
+        "redirect_uri": sign_in.redirect_uri,
+        "code_verifier": sign_in.verifier,
+        "scope": _SCOPES,
+    }
+    try:
+        token = api.json(api.request("POST", "/oauth/token", grant), dict)
+    except (NotFoundError, RefusedError):
+        raise InputError(
+            cause=f"{sign_in.server} did not accept the sign-in code: it is wrong, used or too old.",
+            fix="Start the sign-in again.",
+        ) from None
+    return account_for(sign_in.server, str(token.get("access_token")))
+
+
+def account_for(server: str, access_token: str) -> Account:
+    token = re.sub(r"(?i)^bearer\s+", "", access_token.strip("\ufeff\"' \t\r\n"))
+    if not re.fullmatch(r"[!-~]+", token):
+        raise InputError(
+            cause="The access token is empty, or holds spaces or other characters that no token has.",
+            fix="Copy “Your access token” again from Preferences, Development on your server.",
+        )
+    api = Api(server, token)
+    me = api.json(api.request("GET", "/api/v1/accounts/verify_credentials"), dict)
+    if not (me.get("id") and me.get("acct")):
+        raise InputError(cause=f"{server} did not say whose token this is.", fix="Check the server's address.")
+    return Account(server, str(me["id"]), printable(str(me["acct"])), token)

@@ -1,0 +1,155 @@
+"""Reads a status's raw JSON as a Post. Every server's quirks end here."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    OnErrorOmit,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
+from pydantic_core import PydanticUseDefault
+
+from connectors.html import clean_html, html_to_text, printable
+from connectors.post import Card, Entry, Media, Post
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if not 1970 < moment.year < 9999:
+        raise ValueError("not the time of a post")
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+_Text = Annotated[str, BeforeValidator(lambda raw: printable(raw).strip() if isinstance(raw, str) else raw)]
+_Id = Annotated[_Text, Field(min_length=1, max_length=200)]
+_WebAddress = Annotated[_Text, Field(pattern=r"^https?://")]
+
+
+class _Lenient(BaseModel):
+    """A field that is null or of the wrong type takes its default, so one odd field never costs a post."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _default_if_odd(cls, raw: Any, validate: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
+        try:
+            return validate(raw)
+        except ValidationError:
+            if cls.model_fields[str(info.field_name)].is_required():
+                raise
+            raise PydanticUseDefault from None
+
+
+class _Account(_Lenient):
+    id: _Text = ""
+    acct: _Text = ""
+    username: _Text = ""
+    display_name: _Text = ""
+
+    @property
+    def handle(self) -> str:
+        return self.acct or self.username or "unknown"
+
+
+class _Described(_Lenient):
+    """A poll option, an attachment or a link card."""
+
+    type: _Text = "unknown"
+    url: _WebAddress = ""
+    title: _Text = ""
+    description: _Text = ""
+
+
+class _Poll(_Lenient):
+    options: list[OnErrorOmit[_Described]] = []
+
+
+class _Filter(_Lenient):
+    title: _Text = ""
+    context: list[str] = ["home"]
+    filter_action: _Text = "warn"
+
+
+class _FilterResult(_Lenient):
+    filter: _Filter
+
+
+class _Status(_Lenient):
+    id: _Id
+    account: _Account = _Account()
+    url: _WebAddress = ""
+    created_at: Annotated[datetime, AfterValidator(_in_utc)] | None = None
+    visibility: _Text = "unknown"
+    language: _Text = ""
+    spoiler_text: _Text = ""
+    content: _Text = ""
+    in_reply_to_id: _Id | None = None
+    poll: _Poll = _Poll()
+    card: _Described | None = None
+    media_attachments: list[OnErrorOmit[_Described]] = []
+    mentions: list[OnErrorOmit[_Account]] = []
+    filtered: list[OnErrorOmit[_FilterResult]] = []
+    # Left raw, so that Guardian decides how deep to go.
+    reblog: dict[str, Any] = {}
+    quote: dict[str, Any] = {}
+    pleroma: dict[str, Any] = {}
+
+
+def read_entry(raw: object) -> Entry | None:
+    """None for something with no id, which cannot be stored or paged past."""
+    outer = _parse(raw)
+    if outer is None:
+        return None
+    boosted = _parse(outer.reblog)
+    shown = boosted or outer
+    post = _to_post(shown, quoted=_quoted_by(shown), filtered=[*outer.filtered, *shown.filtered])
+    return Entry(outer.id, post, outer.created_at, outer.account.handle if boosted else None)
+
+
+def _parse(raw: object) -> _Status | None:
+    try:
+        return _Status.model_validate(raw)
+    except ValidationError:
+        return None
+
+
+def _quoted_by(status: _Status) -> _Status | None:
+    if "state" in status.quote:
+        # Mastodon also sends the quoted post when its author is muted or blocked.
+        return _parse(status.quote.get("quoted_status")) if status.quote["state"] == "accepted" else None
+    # Akkoma and Fedibird put a bare status under `quote`; Pleroma does so in its own section.
+    return _parse(status.quote or status.pleroma.get("quote"))
+
+
+def _to_post(status: _Status, *, quoted: _Status | None, filtered: list[_FilterResult]) -> Post:
+    html, card = clean_html(status.content), status.card
+    # A filter that blurs covers the pictures and leaves the post in place.
+    hiding = [each.filter for each in filtered if "home" in each.filter.context and each.filter.filter_action != "blur"]
+    return Post(
+        status_id=status.id,
+        author=status.account.handle,
+        author_id=status.account.id,
+        author_name=status.account.display_name,
+        url=status.url,
+        created_at=status.created_at,
+        visibility=status.visibility,
+        language=status.language,
+        warning=status.spoiler_text,
+        html=html,
+        body=html_to_text(html),
+        poll=tuple(option.title for option in status.poll.options),
+        media=tuple(Media(each.type, each.description) for each in status.media_attachments),
+        card=Card(card.url, card.title, card.description) if card and (card.url or card.title) else None,
+        quote=_to_post(quoted, quoted=None, filtered=[]) if quoted else None,
+        reply_to=status.in_reply_to_id,
+        mention_ids=tuple(each.id for each in status.mentions),
+        server_filters=tuple(dict.fromkeys(each.title for each in hiding)),
+    )

@@ -1,0 +1,67 @@
+"""The one clean type for a post, whichever server software it came from."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True)
+class Media:
+    kind: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Card:
+    url: str
+    title: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Post:
+    """Every field but `html` is plain text with no control characters. `html` is cleaned."""
+
+    status_id: str
+    author: str
+    author_id: str
+    author_name: str = ""
+    url: str = ""
+    created_at: datetime | None = None
+    visibility: str = "public"
+    language: str = ""
+    warning: str = ""
+    html: str = ""
+    body: str = ""
+    poll: tuple[str, ...] = ()
+    media: tuple[Media, ...] = ()
+    card: Card | None = None
+    quote: "Post | None" = None
+    reply_to: str | None = None
+    mention_ids: tuple[str, ...] = ()
+    server_filters: tuple[str, ...] = ()
+    """Titles of the user's own filters on the server that match this post."""
+
+    @property
+    def text(self) -> str:
+        """All that a reader would read."""
+        parts = [self.warning, self.body, *self.poll, *(each.description for each in self.media)]
+        if self.card:
+            parts += [self.card.title, self.card.description]
+        if self.quote:
+            parts.append(self.quote.text)
+        return "\n".join(part for part in parts if part)
+
+    @property
+    def is_private(self) -> bool:
+        """Any visibility that Guardian doesn't know counts as private."""
+        return self.visibility not in ("public", "unlisted") or bool(self.quote and self.quote.is_private)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A post's place in a timeline. A boost is an entry of its own."""
+
+    id: str
+    post: Post
+    at: datetime | None = None
+    boosted_by: str | None = None

@@ -1,0 +1,91 @@
+"""Gets a model onto the disk once, and lets anyone watch the download."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from connectors.errors import UnavailableError
+
+# A repository often holds the same weights in several formats. Guardian reads safetensors, which cannot run code.
+_WANTED = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
+_UNWANTED = ["onnx/*", "openvino/*", "runs/*"]
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    done_bytes: int
+    total_bytes: int
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.done_bytes / 1e6:,.0f} of {self.total_bytes / 1e6:,.0f} MB"
+
+
+class Downloads:
+    def __init__(self) -> None:
+        self._running: dict[str, Download] = {}
+
+    def running(self) -> list[Download]:
+        return list(self._running.values())
+
+    @contextmanager
+    def track(self, name: str) -> Iterator[Callable[[int, int], None]]:
+        """Yields a function that takes the bytes done and the bytes in all."""
+
+        def report(done: int, total: int) -> None:
+            self._running[name] = Download(name, done, total)
+
+        try:
+            yield report
+        finally:
+            self._running.pop(name, None)
+
+    def folder_of(self, name: str) -> Path:
+        """The folder of a Hugging Face model. One that is on disk is found with no network call."""
+        import huggingface_hub as hub
+
+        if Path(name).expanduser().is_dir():
+            return Path(name).expanduser()
+        try:
+            return _cached(name) or self._download(name)
+        except (OSError, ValueError, hub.errors.DryRunError) as error:
+            raise UnavailableError(
+                cause=f"The model {name} is not on this computer and could not be downloaded from Hugging Face.",
+                fix="Check its name, your connection and the free disk space, then try again.",
+            ) from error
+
+    def _download(self, name: str) -> Path:
+        import huggingface_hub as hub
+        from tqdm import tqdm
+
+        files = hub.snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED, dry_run=True)
+        total = sum(file.file_size for file in files if not file.is_cached)
+        with self.track(name) as report:
+
+            class Progress(tqdm):  # type: ignore[type-arg]
+                def __init__(self, *args: Any, **options: Any) -> None:
+                    super().__init__(*args, **options | {"disable": True})
+                    self.counts_bytes = options.get("unit") == "B"
+
+                def update(self, n: float | None = 1) -> None:
+                    self.n += n or 0
+                    if self.counts_bytes:
+                        report(min(int(self.n), total), total)
+
+            report(0, total)
+            return Path(
+                hub.snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED, tqdm_class=Progress)
+            )
+
+
+def _cached(name: str) -> Path | None:
+    import huggingface_hub as hub
+
+    try:
+        folder = hub.snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED, local_files_only=True)
+    except hub.errors.LocalEntryNotFoundError:
+        return None
+    # Another program may have fetched the model's settings alone.
+    return Path(folder) if any(Path(folder).glob("*.safetensors")) else None
