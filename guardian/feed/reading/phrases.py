@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 
 LANGUAGES = ("en", "es", "fr", "de", "pt", "it", "nl")
 
@@ -20,6 +21,7 @@ _TOKEN = re.compile(
     rf"{_HANDLE}|{_ELISION}|(?:[a-z]\.){{2,}}|#?{_LETTER}+(?:(?:['&/.-]|:(?=\d)){_LETTER}+)*[+#]*|[,.;:!?()—–-]",
     re.IGNORECASE,
 )
+_FREE_OF = re.compile(r"\b(\w+)-free(?= (?:feed|timeline|zone)\b)", re.IGNORECASE)
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _QUOTES = str.maketrans("’‘ʼ`´", "'''''")
 _WISHES = frozenset({"hide", "show", "less", "more", "no", "like", "dislike", "want", "hidden", "shown"})
@@ -48,6 +50,11 @@ def join(phrases: Sequence[Phrase]) -> str:
     return text.replace(" ,", ",").replace("' ", "'")
 
 
+def names_a_deed(phrases: Sequence[Phrase]) -> bool:
+    """Whether "to" leads to a verb that is no cue, as in "I'd like to drink more water"."""
+    return any(first.key == "to" and (not second.roles or second.key == "be") for first, second in pairwise(phrases))
+
+
 def _fit(phrases: Sequence[Phrase]) -> float:
     return sum(len(phrase.key.split()) + phrase.has(*_WISHES) / 2 for phrase in phrases if phrase.roles)
 
@@ -56,6 +63,7 @@ def _words(text: str) -> list[Phrase]:
     # Symbols go first, since NFKC would spell some of them out.
     text = "".join(" " if unicodedata.category(c) == "So" else c for c in text.translate(_QUOTES))
     text = unicodedata.normalize("NFKC", text).replace("\n", " ; ").replace(" & ", " and ")
+    text = _FREE_OF.sub(r"free of \1", text)
     return [Phrase(word, _key(word)) for word in _TOKEN.findall(text)]
 
 

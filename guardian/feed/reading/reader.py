@@ -1,12 +1,14 @@
 """Puts the cues, the times and the classifiers together, and decides when to ask."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from guardian.feed.reading.clauses import split_clauses
-from guardian.feed.reading.phrases import tag
-from guardian.feed.reading.heads import heads_for, plain
+from guardian.feed.reading.clauses import LEADS, split_clauses
+from guardian.feed.reading.heads import frame, heads_for, plain
+from guardian.feed.reading.phrases import Phrase, names_a_deed, tag
 from guardian.feed.reading.times import take_timing
+from guardian.feed.reading.trimming import trim_by_meaning
 from guardian.feed.reading.wishes import Force, Wish, main_wish
 from guardian.models.types import Embedder
 from policies.values import Reading, Strength, ValueAction
@@ -16,9 +18,10 @@ _ASK_SUBJECT = "What should this apply to? Name a subject, a tone or a person, a
 _ASK_SEPARATELY = "This asks for more of one thing and less of another. Could you state them separately?"
 _ASK_TIME = "When should this apply? For “{}”, give a date or daily hours. Until then it applies all the time."
 
-# The classifier's share for one direction that lets it decide alone, and the share below which it vetoes a cue.
-_SURE = 0.85
-_VETO = 0.15
+# With no cue, the classifier decides the direction alone if it is this sure.
+_SURE = 0.8
+# It overrules a cue that it agrees with less than this. A missed idiom usually reads as "more", so that bar is higher.
+_VETO = {1: 0.35, -1: 0.15}
 
 
 def read_value(statement: str, *, now: datetime, embedder: Embedder) -> Reading:
@@ -32,11 +35,13 @@ def read_value(statement: str, *, now: datetime, embedder: Embedder) -> Reading:
     if not wish.names_something and not wish.force:
         return Reading("none", question=_ASK_SUBJECT)
 
+    if not any(phrase.has(*LEADS, "see", "hinge", "feed") for phrase in phrases):
+        wish = replace(wish, subject=trim_by_meaning(wish.subject, embedder))
     heads = heads_for(embedder)
-    sentence, subject = embedder.embed([plain(statement), wish.subject.lower()])
-    action = _action(wish, heads.chances(statement, sentence))
-    if action == "none":
+    sentence, framed, subject = embedder.embed([plain(statement), frame(statement, wish), wish.subject.lower()])
+    if heads.about_feed(statement, sentence) < _feed_bar(wish, phrases):
         return Reading("none")
+    action = _direction(wish, heads.rising(framed))
     if wish.mixed:
         return Reading("none", question=_ASK_SEPARATELY)
     reading = Reading(
@@ -55,17 +60,26 @@ def read_value(statement: str, *, now: datetime, embedder: Embedder) -> Reading:
     return reading if action else replace(reading, question=_ASK_DIRECTION)
 
 
-def _action(wish: Wish, chances: dict[str, float]) -> ValueAction | None:
-    """None if the sentence is about the feed but its direction is in doubt."""
-    if chances["none"] > 0.5:
-        return "none"
+def _feed_bar(wish: Wish, phrases: Sequence[Phrase]) -> float:
+    """How sure the classifier must be that the sentence is about the feed. A plain request needs little help."""
+    names_feed = any(phrase.has("feed", "handle") for phrase in phrases)
+    if any(phrase.has("conduct", "you") for phrase in phrases):
+        return 0.3 if names_feed else 0.65
+    if names_feed and wish.force:
+        return 0.0 if wish.force >= Force.AMOUNT else 0.2
+    if wish.force < Force.AMOUNT or names_a_deed(phrases):
+        return 0.5
+    return 0.05 if wish.force == Force.ORDER else 0.15
+
+
+def _direction(wish: Wish, rising: float) -> ValueAction | None:
+    """None if in doubt."""
     if wish.clause.has("unsure"):
         return None
-    rising = chances["raise"] / (chances["raise"] + chances["fold"])
     if not wish.sign:
         return "raise" if rising > _SURE else "fold" if rising < 1 - _SURE else None
     agreement = rising if wish.sign > 0 else 1 - rising
-    if agreement < (_VETO if wish.force >= Force.AMOUNT else 0.5):
+    if agreement < _VETO[wish.sign] and not wish.is_certain:
         return None
     return "raise" if wish.sign > 0 else "fold"
 

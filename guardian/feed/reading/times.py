@@ -42,6 +42,8 @@ class _Clock:
 
 
 def take_timing(phrases: Sequence[Phrase], *, language: str, now: datetime) -> tuple[Timing, list[Phrase]]:
+    if language == "de":  # "5. April" has no full stop in it.
+        phrases = [p for i, p in enumerate(phrases) if not (i and p.key == "." and phrases[i - 1].key.isdecimal())]
     timing, kept, index = Timing(), [], 0
     while index < len(phrases):
         ahead = phrases[index:]
@@ -74,7 +76,7 @@ def _hours(ahead: Sequence[Phrase]) -> tuple[Hours, int] | None:
     rest = ahead[1 + start.length :]
     if rest and rest[0].has("through", "until") and (end := _clock(rest[1:])):
         return _span(start, end), 2 + start.length + end.length
-    if not start.certain and rest and not rest[0].roles:
+    if start.length == 1 and ahead[1].key.isdecimal() and rest and not rest[0].roles:
         return None  # A count or a date: "after 3 goals", "until 5 May".
     if first.has("after"):
         return Hours(start.at(pm=True), _DAY_STARTS if start.at(pm=True) != _DAY_STARTS else time(0)), 1 + start.length
@@ -158,7 +160,7 @@ def _date(ahead: Sequence[Phrase], language: str, now: datetime) -> tuple[dateti
     return None
 
 
-def _expiry(moment: datetime, period: str, cue: Phrase) -> datetime:
+def _expiry(moment: datetime, period: str | None, cue: Phrase) -> datetime:
     """A named day is included, since a spoiler shown early cannot be taken back."""
     if period == "time":
         return moment

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import dropwhile
 
-from guardian.feed.reading.clauses import FILLERS, Clause
+from guardian.feed.reading.clauses import FILLERS, LEADS, Clause
 from guardian.feed.reading.phrases import Phrase, join
 
 
@@ -35,6 +35,17 @@ class Wish:
     def names_something(self) -> bool:
         return bool(self.subject or self.handles)
 
+    @property
+    def is_tidy(self) -> bool:
+        return len(self.subject.split()) <= 3
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether the cues leave no room for an idiom that they missed, as in "I wish people would drop it"."""
+        if self.force <= Force.NONE or self.force == Force.WANT or "runs on" in self.clause.link:
+            return False
+        return self.is_tidy or not any(phrase.has(*LEADS, "hinge", "hidden", "out") for phrase in self.clause.subject)
+
 
 def main_wish(clauses: Sequence[Clause]) -> Wish:
     wishes = [_wish(clause) for clause in clauses] or [_wish(Clause(frozenset(), (), (), ()))]
@@ -44,7 +55,7 @@ def main_wish(clauses: Sequence[Clause]) -> Wish:
     if not main.names_something:
         # "Keep it out of my feed" points at something nearby, most often at what the user has feelings about.
         nearby = [wish for wish in [*reversed(before), *after] if wish.names_something and not _excepts(wish, main)]
-        if source := max(nearby, key=lambda wish: wish.force > Force.NONE, default=None):
+        if source := max(nearby, key=lambda wish: bool(wish.force or wish.clause.tail), default=None):
             main = replace(main, subject=source.subject, handles=source.handles)
             before, after = ([wish for wish in side if wish is not source] for side in (before, after))
     for other in [*before, *after]:
@@ -57,9 +68,9 @@ def _priority(wish: Wish, wishes: Sequence[Wish]) -> tuple[bool, int, bool]:
     # A reason, or a clause that carves something out of an earlier wish, is not the wish itself.
     earlier = [other for other in wishes[: wishes.index(wish)] if other.force >= Force.WANT]
     carves = "but" in clause.link and wish.names_something and any(other.force >= Force.AMOUNT for other in earlier)
-    aside = carves or "except" in clause.link or ("because" in clause.link and bool(earlier))
-    interjection = not wish.names_something and [phrase.key for phrase in clause.lead] == ["no"]
-    return not aside, min(wish.force, Force.FEELING if interjection else Force.AMOUNT), "but" in clause.link
+    aside = carves or bool(clause.link & {"except", "granted"}) or ("because" in clause.link and bool(earlier))
+    concludes = "so" in clause.link and wish.force == Force.ORDER and not clause.has("opener")
+    return not aside, min(wish.force, Force.AMOUNT), "but" in clause.link or concludes
 
 
 def _excepts(other: Wish, main: Wish) -> bool:
@@ -73,12 +84,17 @@ def _excepts(other: Wish, main: Wish) -> bool:
 
 
 def _combine(main: Wish, other: Wish, *, follows: bool) -> Wish:
+    if follows and main.force == Force.FEELING and "but" in other.clause.link and not other.sign:
+        return replace(main, sign=0)  # "I love chess, but…" is taken back by words that the cues do not know.
     if not other.names_something:
-        return main
+        if follows and "except" in other.clause.link and other.clause.has("feed") and main.force == Force.FEELING:
+            return replace(main, sign=-1)  # "I love my job, but not in my feed."
+        contradicts = other.force >= Force.AMOUNT and other.sign == -main.sign and not other.clause.link
+        return replace(main, sign=0) if contradicts else main
     if follows and _excepts(other, main):
         named = [*(f"@{handle}" for handle in other.handles), *filter(None, [other.subject])]
         return replace(main, exceptions=(*main.exceptions, *named))
-    if other.force < Force.AMOUNT or "because" in other.clause.link:
+    if other.force < Force.AMOUNT or other.clause.link & {"because", "granted"}:
         return main
     if other.sign == -main.sign:
         return replace(main, mixed=True)
@@ -89,14 +105,14 @@ def _combine(main: Wish, other: Wish, *, follows: bool) -> Wish:
 def _wish(clause: Clause) -> Wish:
     handles = tuple(dict.fromkeys(p.text[1:].lower().removesuffix("'s") for p in clause.subject if p.has("handle")))
     subject = join(_trim([phrase for phrase in clause.subject if not phrase.has("handle")]))
-    force = _force(clause)
+    interjection = not clause.subject and [phrase.key for phrase in clause.lead + clause.tail] in (["no"], ["yes"])
+    force = Force.FEELING if interjection else _force(clause)
     return Wish(clause, _sign(clause) if force else 0, force, subject, handles)
 
 
 def _trim(phrases: list[Phrase]) -> list[Phrase]:
-    for _ in range(2):
-        phrases = list(dropwhile(lambda phrase: phrase.has(*FILLERS, "relative"), phrases))[::-1]
-    return phrases
+    phrases = list(dropwhile(lambda phrase: phrase.has(*FILLERS, "relative"), phrases))
+    return list(dropwhile(lambda phrase: phrase.has(*FILLERS), reversed(phrases)))[::-1]
 
 
 def _force(clause: Clause) -> Force:
@@ -105,8 +121,15 @@ def _force(clause: Clause) -> Force:
     placed = clause.has("carry") and any(phrase.has("out", "up") for phrase in clause.tail)
     if placed or any(p.has("hide", "show") for p in clause.lead) or any(p.has("hidden", "shown") for p in clause.tail):
         return Force.ORDER
-    if any(phrase.has("hinge") for phrase in clause.tail) and not any(p.has("less", "more", "no") for p in clause.lead):
-        return Force.FEELING if clause.has("good", "bad", "excess") else Force.NONE
+    if clause.tail and not any(phrase.has(*LEADS) for phrase in clause.lead):
+        if clause.has("hinge", "good", "bad") or any(
+            phrase.has("me") or not phrase.roles for phrase in clause.tail[:2]
+        ):
+            return Force.FEELING if clause.has("good", "bad", "excess") else Force.NONE
+        if clause.has("foremost"):
+            return Force.AMOUNT
+    if clause.has("see") and clause.has("want", "not"):
+        return Force.ORDER
     if clause.has("less", "more", "no", "excess", "hide"):
         return Force.AMOUNT
     if clause.has("like", "dislike"):
@@ -116,12 +139,16 @@ def _force(clause: Clause) -> Force:
 
 def _sign(clause: Clause) -> int:
     """Signs multiply: "hate" and "missing" make a wish for more."""
+    if clause.has("miss") and not clause.has("not", "no", "like", "dislike", "want", "less"):
+        return 1  # Whatever else is said about missing something, it is seldom a wish to.
     if clause.has("excess"):
         return -1  # Both "too much news" and "I don't want too much news".
     against = sum(phrase.has("hide", "less", "dislike") for phrase in clause.lead)
-    tail_roles = ["hidden", "less", "hide", "bad", *(["out"] if clause.has("carry") else [])]
+    tail_roles = ["hidden", "bad"] if clause.has("good", "bad") else ["hidden", "less", "hide"]
+    if clause.has("carry"):
+        tail_roles.append("out")
     # A tail repeats a lead more often than it cancels one: "filter it out of my feed".
-    if not against and any(phrase.has(*tail_roles) for phrase in clause.tail):
-        against = 1
+    if not any(p.has("hide", "less") for p in clause.lead) and any(p.has(*tail_roles) for p in clause.tail):
+        against += 1
     # Negations count once, since many languages double them: "no quiero nada".
     return -1 if (against + clause.has("not", "no")) % 2 else 1
