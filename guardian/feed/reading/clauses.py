@@ -63,7 +63,7 @@ def _extends(lead: Sequence[Phrase], phrase: Phrase) -> bool:
     if phrase.has("chained", "more", "excess") or last.has("not"):
         return True
     if last.has("like", "dislike") and phrase.has("hide", "less", "like", "dislike"):
-        return lead[-1].key == "to"
+        return lead[-1].key.split()[-1] == "to"
     if phrase.has("no", "not") and any(earlier.has("not") for earlier in lead):
         return True
     if last.has("show"):

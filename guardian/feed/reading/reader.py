@@ -5,7 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from guardian.feed.reading.clauses import LEADS, split_clauses
-from guardian.feed.reading.heads import frame, heads_for, plain
+from guardian.feed.reading.features import cue_features, frame, plain
+from guardian.feed.reading.fitting import heads_for
 from guardian.feed.reading.phrases import Phrase, names_a_deed, tag
 from guardian.feed.reading.times import take_timing
 from guardian.feed.reading.trimming import trim_by_meaning
@@ -22,6 +23,8 @@ _ASK_TIME = "When should this apply? For “{}”, give a date or daily hours. U
 _SURE = 0.8
 # It overrules a cue that it agrees with less than this. A missed idiom usually reads as "more", so that bar is higher.
 _VETO = {1: 0.35, -1: 0.15}
+# Names that the embedder does not know fall near a half, and are subjects.
+_TONE_BAR = 0.55
 
 
 def read_value(statement: str, *, now: datetime, embedder: Embedder) -> Reading:
@@ -39,15 +42,15 @@ def read_value(statement: str, *, now: datetime, embedder: Embedder) -> Reading:
         wish = replace(wish, subject=trim_by_meaning(wish.subject, embedder))
     heads = heads_for(embedder)
     sentence, framed, subject = embedder.embed([plain(statement), frame(statement, wish), wish.subject.lower()])
-    if heads.about_feed(statement, sentence) < _feed_bar(wish, phrases):
+    if heads.feed.chance(sentence, cue_features(statement)) < _feed_bar(wish, phrases):
         return Reading("none")
-    action = _direction(wish, heads.rising(framed))
+    action = _direction(wish, heads.rising.chance(framed))
     if wish.mixed:
         return Reading("none", question=_ASK_SEPARATELY)
     reading = Reading(
         action or "none",
         subject=wish.subject,
-        kind="tone" if wish.subject and heads.is_tone(subject) else "subject",
+        kind="tone" if wish.subject and heads.tone.chance(subject) > _TONE_BAR else "subject",
         strength=_strength(wish),
         exceptions=wish.exceptions,
         people=wish.handles,

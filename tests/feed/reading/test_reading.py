@@ -7,6 +7,8 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from guardian.feed.reading import read_value
+from guardian.feed.reading.fitting import fingerprint, training_cases
+from guardian.feed.reading.heads import shipped_heads
 from policies.values import MAX_STATEMENT_LENGTH, Hours, Reading
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -15,7 +17,7 @@ WEDNESDAY = datetime(2026, 3, 4, 15, tzinfo=BERLIN)
 
 @pytest.fixture(scope="module")
 def read(embedder):
-    read_value("No politics", now=WEDNESDAY, embedder=embedder)  # Fitting stays out of the timed test.
+    read_value("No politics", now=WEDNESDAY, embedder=embedder)  # Loading the model stays out of the timed test.
     return lambda statement: read_value(statement, now=WEDNESDAY, embedder=embedder)
 
 
@@ -194,3 +196,8 @@ def test_any_text_gets_a_reading_in_bounded_time(read, statement):
     reading = read(statement[:MAX_STATEMENT_LENGTH])
     assert clock.thread_time() - started < 5
     assert reading.action == "none" or reading.subject or reading.people
+
+
+def test_the_first_value_waits_for_no_fitting_because_the_shipped_weights_are_current(embedder):
+    assert shipped_heads().embedder == embedder.name
+    assert shipped_heads().fingerprint == fingerprint(training_cases()), "Run python -m guardian.feed.reading.fitting"
