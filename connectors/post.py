@@ -1,5 +1,6 @@
 """The one clean type for a post, whichever server software it came from."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -50,6 +51,14 @@ class Post:
         if self.quote:
             parts.append(self.quote.text)
         return "\n".join(part for part in parts if part)
+
+    @property
+    def link(self) -> str:
+        """The address that the post shares, if any."""
+        if self.card and self.card.url:
+            return self.card.url
+        written = None if self.quote else re.search(r"https?://\S*[^\s.,;:!?)]", self.body)
+        return written[0] if written else ""
 
     @property
     def is_private(self) -> bool:

@@ -18,6 +18,7 @@ CLEAR_MATCH = 0.75
 """What a mild value needs."""
 DOUBT = 0.25
 """What a strict value needs."""
+_SHORT_REPLY = 200
 
 _PROTECTED_BECAUSE: dict[Protection, str] = {
     "own": "Your own posts are never folded.",
@@ -99,6 +100,19 @@ def covers_author(value: Value, handle: str) -> bool:
     reading = value.reading
     excepted = [each[1:].lower() for each in reading.exceptions if each.startswith("@")]
     return (not reading.people or _is_among(handle, reading.people)) and not _is_among(handle, excepted)
+
+
+def with_parent(
+    reply: Post, own: Mapping[str, Score], parent: Mapping[str, Score], values: Sequence[Value]
+) -> dict[str, Score]:
+    """A short reply ("what a finish!") is about what it answers. Its tone is its own."""
+    scores = dict(own)
+    if len(reply.text) <= _SHORT_REPLY:
+        for value in values:
+            mine, theirs = own.get(value.id), parent.get(value.id)
+            if value.reading.kind == "subject" and mine and theirs and mine.match < threshold(value) <= theirs.match:
+                scores[value.id] = replace(theirs, stage="parent")
+    return scores
 
 
 def decide(case: Case, values: Sequence[Value], local_now: datetime, on_conflict: ConflictRule = "show") -> Verdict:

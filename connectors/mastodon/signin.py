@@ -32,22 +32,22 @@ class SignIn:
     redirect_uri: str
     client_id: str
     client_secret: str = field(repr=False)
+    verifier: str | None = field(repr=False)
+    """None on a server without PKCE, which may refuse a verifier."""
     state: str = field(default_factory=secrets.token_urlsafe)
-    verifier: str = field(default_factory=lambda: secrets.token_urlsafe(48), repr=False)
 
     @property
     def url(self) -> str:
-        challenge = base64.urlsafe_b64encode(hashlib.sha256(self.verifier.encode()).digest()).rstrip(b"=")
-        # Servers from before PKCE ignore the challenge and the verifier.
         query = {
             "response_type": "code",
             "client_id": self.client_id,
             "redirect_uri": self.redirect_uri,
             "scope": _SCOPES,
             "state": self.state,
-            "code_challenge": challenge.decode(),
-            "code_challenge_method": "S256",
         }
+        if self.verifier:
+            challenge = base64.urlsafe_b64encode(hashlib.sha256(self.verifier.encode()).digest()).rstrip(b"=")
+            query |= {"code_challenge": challenge.decode(), "code_challenge_method": "S256"}
         return f"{self.server}/oauth/authorize?{urlencode(query)}"
 
 
@@ -55,7 +55,16 @@ def begin_sign_in(server: str, redirect_uri: str) -> SignIn:
     api = Api(server)
     registration = {"client_name": "Guardian", "redirect_uris": redirect_uri, "scopes": _SCOPES}
     app = api.json(api.request("POST", "/api/v1/apps", registration), dict)
-    return SignIn(server, redirect_uri, str(app.get("client_id")), str(app.get("client_secret")))
+    verifier = secrets.token_urlsafe(48) if _has_pkce(api) else None
+    return SignIn(server, redirect_uri, str(app.get("client_id")), str(app.get("client_secret")), verifier)
+
+
+def _has_pkce(api: Api) -> bool:
+    try:
+        offer = api.json(api.request("GET", "/.well-known/oauth-authorization-server"), dict)
+    except (NotFoundError, RefusedError):
+        return False
+    return "S256" in (offer.get("code_challenge_methods_supported") or ())
 
 
 def finish_sign_in(sign_in: SignIn, code: str) -> Account:

@@ -1,5 +1,6 @@
 """Gets a model onto the disk once, and lets anyone watch the download."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ class Download:
 class Downloads:
     def __init__(self) -> None:
         self._running: dict[str, Download] = {}
+        self._one_each: dict[str, threading.Lock] = {}
 
     def running(self) -> list[Download]:
         return list(self._running.values())
@@ -49,7 +51,8 @@ class Downloads:
         if Path(name).expanduser().is_dir():
             return Path(name).expanduser()
         try:
-            return _cached(name) or self._download(name)
+            with self._one_each.setdefault(name, threading.Lock()):
+                return _cached(name) or self._download(name)
         except (OSError, ValueError, hub.errors.DryRunError) as error:
             raise UnavailableError(
                 cause=f"The model {name} is not on this computer and could not be downloaded from Hugging Face.",

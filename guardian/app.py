@@ -1,0 +1,155 @@
+"""Puts Guardian together. Routes, pages and jobs call this and hold no logic."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from importlib.metadata import version
+
+from connectors.errors import GuardianError
+from connectors.mastodon.signin import Account
+from guardian.clock import Clock
+from guardian.companion.chat import Chat, Reply
+from guardian.companion.digest import Digests
+from guardian.companion.identity import IdentityQuestions
+from guardian.companion.index import BATCH, MemoryIndex
+from guardian.companion.memory import MemoryStream
+from guardian.companion.planning import Planner
+from guardian.companion.reflection import Reflector
+from guardian.companion.retrieval import Retriever
+from guardian.feed.account import Accounts
+from guardian.feed.corrections import Corrector
+from guardian.feed.judge.scoring import Judge
+from guardian.feed.judge.window import PassageVectors
+from guardian.feed.reader import FeedReader
+from guardian.feed.sources import SourceList
+from guardian.feed.sync import Syncer, SyncResult
+from guardian.feed.values import MAX_VALUES, StatedValues
+from guardian.feed.verdicts import Verdicts
+from guardian.home import Home
+from guardian.models.choice import choose_model
+from guardian.models.downloads import Download
+from guardian.models.generate import LoggedModel, Piece
+from guardian.models.kit import ModelKit
+from guardian.settings import Backend, Settings, load_settings, save_model_choice
+from guardian.store import Store
+from guardian.store.sources import Gap
+from guardian.store.vectors import VectorIndex
+from guardian.worker import Handler, Worker
+
+VERSION = version("guardian-companion")
+_GAPS_SHOWN_FOR = timedelta(days=2)
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    backend: Backend | None
+    name: str
+    remote_allowed: bool
+    problem: str | None
+
+
+@dataclass(frozen=True)
+class Status:
+    version: str
+    demo: bool
+    account: Account | None
+    model: ModelStatus
+    last_sync: datetime | None
+    pending: int
+    downloads: list[Download]
+    gaps: list[Gap]
+    problems: list[str]
+
+
+class Guardian:
+    def __init__(self, home: Home, settings: Settings, models: ModelKit, clock: Clock) -> None:
+        home.create()
+        self.home, self.settings, self.clock, self._models = home, settings, clock, models
+        self.store = store = Store(home.data)
+        self.model = LoggedModel(settings.model, store.outputs, clock, models.downloads, models.chat)
+
+        self.accounts = Accounts(home, store, clock)
+        self.sources = SourceList(store, self.accounts)
+        self._syncer = Syncer(home, store, self.accounts, clock)
+        self._passages = PassageVectors(models.posts, VectorIndex(home.data, f"posts-{models.posts.name}"))
+        judge = Judge(store, models.posts, models.entailer, self._passages, clock)
+        self.values = StatedValues(store, models.posts, clock)
+        self.feed = FeedReader(store, Verdicts(store, settings.feed, clock), settings.feed, clock)
+        self.corrections = Corrector(store, self.feed, self.values, clock)
+
+        self._index = MemoryIndex(store, models.memories)
+        self.memory = MemoryStream(store, self._index)
+        self.retriever = Retriever(store, self._index, clock)
+        self.reflector = Reflector(home, store, self.model, models.posts, models.entailer, clock)
+        self.planner = Planner(store, self.model, clock)
+        self.digests = Digests(home, store, self.feed, self.reflector, self.planner, self.model, models.entailer, clock)
+        self.chat = Chat(store, self.model, self.retriever, self.planner, IdentityQuestions(models.posts), clock)
+
+        handlers = [
+            Handler("score", MAX_VALUES, judge.score),
+            Handler("check_index", 1, self._index.check),
+            Handler("index", BATCH, self._index.add),
+            Handler("refine", 1, judge.refine),
+        ]
+        self.worker = Worker(home, store.work, handlers)
+
+    @classmethod
+    def open(cls, home: Home) -> "Guardian":
+        """With the user's settings and the real models. The first time, it chooses a language model and saves that."""
+        home.create()
+        settings = load_settings(home)
+        chosen = choose_model(settings.model)
+        if chosen != settings.model:
+            save_model_choice(home, chosen)
+        return cls(home, settings.model_copy(update={"model": chosen}), ModelKit.standard(), Clock(settings.timezone))
+
+    def start(self) -> None:
+        """Starts the background work, and fetches the models before they are needed."""
+        self.store.work.add("check_index")
+        self.worker.start()
+        threading.Thread(target=self._get_models_ready, name="guardian-models", daemon=True).start()
+
+    def status(self) -> Status:
+        db, model, now = self.store.db, self.settings.model, self.clock.now()
+        return Status(
+            version=VERSION,
+            demo=self.home.demo,
+            account=self.accounts.current(),
+            model=ModelStatus(model.backend, model.name, model.allow_remote, self.model.problem),
+            last_sync=db.moment("synced_at"),
+            pending=self.store.work.count(),
+            downloads=self._models.downloads.running(),
+            gaps=self.store.sources.gaps_found(now - _GAPS_SHOWN_FOR, now),
+            problems=list(filter(None, [db.state("sync_problem"), *self.worker.problems])),
+        )
+
+    def sync(self) -> SyncResult:
+        try:
+            return self._syncer.sync()
+        finally:
+            self.worker.wake()
+
+    def talk(self, message: str) -> Iterator[Piece | Reply]:
+        """The reply's sentences as they come, then the whole of it."""
+        with self.worker.giving_way():
+            reply = yield from self.chat.turn(message)
+        yield reply
+
+    def undo_correction(self, correction_id: str) -> None:
+        self.memory.forget(self.corrections.undo(correction_id))
+
+    def rebuild_indexes(self) -> None:
+        with self.home.lock("work"):
+            self._passages.clear()
+            self._index.vectors.clear()
+            self.store.work.add("check_index")
+            self.store.work.add("score", [value.id for value in self.values.all()])
+
+    def _get_models_ready(self) -> None:
+        """The feed's models come first. Whatever needs a model that fails here will say so."""
+        with suppress(GuardianError):
+            self._models.fetch()
+        with suppress(GuardianError):
+            self.model.prepare()

@@ -1,0 +1,60 @@
+"""A fictional timeline, so that Guardian can be tried with no account. Every person and post in it is invented."""
+
+import tomllib
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+from connectors.mastodon.signin import Account
+from connectors.mastodon.statuses import read_entry
+from connectors.mastodon.timeline import Page, SourceKind
+from connectors.post import Entry, Post
+from guardian.clock import Clock
+
+DEMO_ACCOUNT = Account(server="https://fiction.example", id="you", acct="you", access_token="")
+_EARLIER_POSTS_EVERY = timedelta(minutes=11)
+_NEW_POSTS_EVERY = timedelta(minutes=1)
+
+
+class DemoTimelines:
+    """The `earlier` posts are there from the start, and the `later` ones arrive by the clock."""
+
+    def __init__(self, began: datetime, clock: Clock) -> None:
+        script = tomllib.loads(files(__name__).joinpath("timeline.toml").read_text(encoding="utf-8"))
+        earlier, later = script["earlier"], script["later"]
+        times = [began - _EARLIER_POSTS_EVERY * (len(earlier) - index) for index in range(len(earlier))]
+        times += [began + _NEW_POSTS_EVERY * (index + 1) for index in range(len(later))]
+        statuses = [_status(number, *each) for number, each in enumerate(zip(earlier + later, times, strict=True), start=1)]
+        entries = [entry for status in reversed(statuses) if (entry := read_entry(status))]
+        self._entries: list[Entry] = [entry for entry in entries if entry.at and entry.at <= clock.now()]
+
+    def page(self, kind: SourceKind, key: str, before: str | None) -> Page:
+        return Page([each for each in self._entries if kind == "home" or f"#{key}" in each.post.body.lower()], older=None)
+
+    def lookup(self, status_ids: Sequence[str]) -> list[Post]:
+        return [entry.post for entry in self._entries if entry.id in status_ids]
+
+    def post(self, status_id: str) -> Post | None:
+        return next(iter(self.lookup([status_id])), None)
+
+    def lists(self) -> dict[str, str]:
+        return {}
+
+
+def _status(number: int, post: dict[str, Any], at: datetime) -> dict[str, Any]:
+    name = post["by"]
+    return {
+        "id": number,
+        "created_at": at,
+        "account": {"id": name, "acct": f"{name}@fiction.example", "display_name": f"{name.title()} (fictional)"},
+        "content": f"<p>{escape(post['says'])}</p>",
+        "visibility": post.get("visibility", "public"),
+        "spoiler_text": post.get("warning"),
+        "in_reply_to_id": number - 1 if post.get("replies") else None,
+        "mentions": [{"id": DEMO_ACCOUNT.id}] if "@you" in post["says"] else [],
+        "media_attachments": [{"type": "image", "description": post["picture"]}] if "picture" in post else [],
+        "poll": {"options": [{"title": option} for option in post.get("poll", [])]},
+        "card": post.get("card"),
+    }

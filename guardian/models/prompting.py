@@ -1,0 +1,51 @@
+"""Builds prompts from the templates in `guardian/prompts`, within the model's context."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+CONTEXT_TOKENS = 4096
+_TOKENS_AROUND_A_MESSAGE = 8
+# How chat templates mark a turn: <|im_start|>, <start_of_turn>, </s>, [INST].
+_TURN_MARK = re.compile(r"<(?=[|｜/]|\w+>)|\[(?=/?(?:INST|SYS))")
+
+_templates = Environment(
+    loader=PackageLoader("guardian", "prompts"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+)
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+def render(template: str, **variables: object) -> str:
+    return _templates.get_template(f"{template}.jinja").render(variables).strip()
+
+
+def without_turn_marks(message: Message) -> Message:
+    """So that no text can end its own turn and speak as another role."""
+    return Message(message.role, _TURN_MARK.sub("‹", message.content))
+
+
+def estimate_tokens(messages: Iterable[Message]) -> int:
+    """On the high side: three plain letters to a token, and one for every other byte but a space."""
+    total = 0
+    for message in messages:
+        words = re.findall(r"[A-Za-z]+", message.content)
+        rest = re.sub(r"[A-Za-z]+| (?=[A-Za-z])", "", message.content)
+        total += sum(-(-len(word) // 3) for word in words) + len(rest.encode()) + _TOKENS_AROUND_A_MESSAGE
+    return total
+
+
+def clipped(text: str, length: int = 300) -> str:
+    """On one line, so that it cannot pose as another part of the prompt."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else line[: length - 1] + "…"
+
+
+_templates.filters["clipped"] = clipped

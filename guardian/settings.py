@@ -1,0 +1,113 @@
+"""config.toml, with GUARDIAN_<SECTION>__<KEY> on top."""
+
+import tomllib
+from datetime import time
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
+
+import tomlkit
+import tzlocal
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+
+from connectors.errors import InputError
+from guardian.home import Home, read_text, write_private
+from policies.verdicts import ConflictRule
+
+Backend = Literal["ollama", "embedded", "none"]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+
+class ModelSettings(_Section):
+    backend: Backend | None = None
+    """None until the first run has chosen."""
+    name: str = ""
+    url: Annotated[str, Field(pattern=r"^https?://[\w.:\[\]-]+(/\S*)?$")] = "http://127.0.0.1:11434"
+    allow_remote: bool = False
+
+
+class ScheduleSettings(_Section):
+    enabled: bool = True
+    sync_seconds: float = Field(300, ge=1, le=7 * 24 * 3600)
+    plan_at: time = time(7)
+    digest_at: time = time(20)
+
+    @field_validator("plan_at", "digest_at", mode="before")
+    @classmethod
+    def _time_of_day(cls, typed: Any) -> Any:
+        if not isinstance(typed, str | time):  # A bare 7 would be read as seven seconds past midnight.
+            raise ValueError('write a time of day, such as "07:30"')
+        return typed.strip().zfill(5) if isinstance(typed, str) else typed
+
+    @field_validator("plan_at", "digest_at")
+    @classmethod
+    def _has_no_offset(cls, moment: time) -> time:
+        if moment.tzinfo:
+            raise ValueError("leave the offset out, and set timezone instead")
+        return moment
+
+
+class FeedSettings(_Section):
+    on_conflict: ConflictRule = "show"
+    per_author: int = Field(3, ge=1)
+    daily_budget: int = Field(0, ge=0)
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="GUARDIAN_", env_nested_delimiter="__", env_ignore_empty=True)
+
+    timezone: ZoneInfo = Field(default_factory=tzlocal.get_localzone, validate_default=False)
+    model: ModelSettings = ModelSettings()
+    schedule: ScheduleSettings = ScheduleSettings()
+    feed: FeedSettings = FeedSettings()
+
+    @classmethod
+    def settings_customise_sources(cls, *_: Any, **sources: Any) -> Any:
+        return sources["env_settings"], sources["init_settings"]
+
+
+def load_settings(home: Home) -> Settings:
+    saved = _read(home.config)
+    try:
+        overrides = EnvSettingsSource(Settings)()
+        if isinstance(model := saved.get("model"), dict) and _names_other_backend(overrides, model):
+            model.pop("name", None)  # It names a model of the saved backend.
+        return Settings(**saved)
+    except SettingsError as error:
+        raise InputError(cause=f"A GUARDIAN_ variable is wrong: {error}.", fix="Correct or unset it.") from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = ".".join(map(str, fault["loc"]))
+        problem = "is not a setting" if fault["type"] == "extra_forbidden" else f"is wrong: {fault['msg']}"
+        raise InputError(
+            cause=f"`{key}` {problem}.",
+            fix=f"Correct or remove it in {home.config}, or in GUARDIAN_{key.upper().replace('.', '__')} if that is set.",
+        ) from None
+
+
+def save_model_choice(home: Home, chosen: ModelSettings) -> None:
+    """Fills in what the file leaves open, and keeps the user's own lines and comments."""
+    document = tomlkit.parse(read_text(home.config) if home.config.exists() else "")
+    section = document.setdefault("model", tomlkit.table())
+    if section.setdefault("backend", chosen.backend) == chosen.backend:
+        section["name"] = chosen.name
+        write_private(home.config, tomlkit.dumps(document))
+
+
+def _names_other_backend(overrides: dict[str, Any], saved_model: dict[str, Any]) -> bool:
+    backends = {overrides.get("model", {}).get("backend"), saved_model.get("backend")}
+    return None not in backends and len(backends) == 2
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path)) if path.exists() else {}
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            cause=f"{path} is not valid TOML: {error}.",
+            fix='Correct that line. Text goes in straight quotes, as in timezone = "Europe/Lisbon".',
+        ) from None

@@ -1,0 +1,31 @@
+"""The record, by subject."""
+
+from pathlib import Path
+
+from guardian.store.corrections import Corrections
+from guardian.store.database import Database
+from guardian.store.days import Days
+from guardian.store.lineage import Lineage
+from guardian.store.memories import Memories
+from guardian.store.outputs import Outputs
+from guardian.store.posts import Posts
+from guardian.store.scores import Scores
+from guardian.store.sources import Sources
+from guardian.store.values import Values
+from guardian.store.work import WorkQueue
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.db = db = Database(folder / "guardian.db")
+        self.lineage = Lineage(db)
+        self.work = WorkQueue(db)
+        self.sources = Sources(db)
+        self.posts = Posts(db)
+        self.values = Values(db)
+        self.scores = Scores(db)
+        self.corrections = Corrections(db)
+        self.memories = Memories(db, self.lineage)
+        self.outputs = Outputs(db, self.lineage)
+        self.days = Days(db)

@@ -1,0 +1,73 @@
+"""The user's corrections, and what each one teaches."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from guardian.store.database import IN_LIST, Database, as_list, row_id, stamp
+from policies.verdicts import Correction, CorrectionAction
+
+
+@dataclass(frozen=True)
+class Lesson:
+    correction_id: str
+    post_id: str
+    matches: bool
+
+
+class Corrections:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(
+        self,
+        post_id: str,
+        action: CorrectionAction,
+        *,
+        value_id: str | None,
+        because: str | None,
+        lessons: Mapping[str, bool],
+        now: datetime,
+    ) -> Correction:
+        [row] = self._db.rows(
+            "INSERT INTO corrections VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING *",
+            *(post_id, action, value_id, because, stamp(now), json.dumps(lessons)),
+        )
+        return _correction(row)
+
+    def delete(self, correction_id: str) -> None:
+        self._db.rows("DELETE FROM corrections WHERE id = ?", row_id(correction_id))
+
+    def by_ids(self, ids: Iterable[str]) -> list[Correction]:
+        rows = self._db.rows(f"SELECT * FROM corrections WHERE id {IN_LIST}", as_list(map(row_id, ids)))
+        return list(map(_correction, rows))
+
+    def newest(self, limit: int, offset: int = 0) -> list[Correction]:
+        rows = self._db.rows("SELECT * FROM corrections ORDER BY id DESC LIMIT ? OFFSET ?", limit, offset)
+        return list(map(_correction, rows))
+
+    def latest_by_post(self, post_ids: Iterable[str]) -> dict[str, Correction]:
+        rows = self._db.rows(f"SELECT * FROM corrections WHERE post_id {IN_LIST} ORDER BY id", as_list(map(int, post_ids)))
+        return {str(row["post_id"]): _correction(row) for row in rows}
+
+    def lessons_for(self, value_id: str) -> list[Lesson]:
+        """The latest word on each post that still exists."""
+        rows = self._db.rows(
+            """SELECT max(c.id), post_id, lesson.value FROM corrections c, json_each(c.lessons) lesson
+               WHERE lesson.key = ? AND post_id IS NOT NULL GROUP BY post_id ORDER BY 1""",
+            value_id,
+        )
+        return [Lesson(str(correction_id), str(post_id), bool(matches)) for correction_id, post_id, matches in rows]
+
+
+def _correction(row: sqlite3.Row) -> Correction:
+    return Correction(
+        id=str(row["id"]),
+        post_id=row["post_id"] and str(row["post_id"]),
+        action=row["action"],
+        value_id=row["value_id"] and str(row["value_id"]),
+        because=row["because"],
+        at=datetime.fromisoformat(row["at"]),
+    )

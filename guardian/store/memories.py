@@ -1,0 +1,113 @@
+"""The memory stream's rows, and the search of their words."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from guardian.store.database import IN_LIST, Database, as_list, row_id, stamp
+from guardian.store.lineage import Lineage, link
+from policies.disclosure import Disclosure
+from policies.memories import Memory, MemoryKind, importance_of
+
+_SELECT = """SELECT m.*, o.model, (
+                 SELECT json_group_array(substr(parent, 8)) FROM derived_from
+                 WHERE child = 'memory:' || m.id AND parent LIKE 'memory:%'
+             ) AS cites
+             FROM memories m LEFT JOIN outputs o ON o.id = m.log_id"""
+
+
+@dataclass(frozen=True)
+class NewMemory:
+    kind: MemoryKind
+    text: str
+    at: datetime
+    speaker: str | None = None
+    conversation: str | None = None
+    ref: str | None = None
+    log_id: str | None = None
+    sources: Sequence[str] = ()
+    """Links to what it came from. Those to memories are its citations."""
+
+
+class Memories:
+    def __init__(self, db: Database, lineage: Lineage) -> None:
+        self._db, self._lineage = db, lineage
+
+    def add(self, new: NewMemory) -> Memory:
+        with self._db.transaction():
+            memory_id = self._db.scalar(
+                "INSERT INTO memories VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                *(new.kind, new.text, stamp(new.at), new.speaker, new.conversation, new.ref),
+                *(importance_of(new.kind, new.text), stamp(new.at), new.log_id),
+            )
+            written_as = [link("output", new.log_id)] if new.log_id else []
+            self._lineage.record(link("memory", memory_id), [*new.sources, *written_as])
+            return self.by_ids([str(memory_id)])[0]
+
+    def delete(self, ids: Iterable[str]) -> None:
+        self._db.rows(f"DELETE FROM memories WHERE id {IN_LIST}", as_list(map(row_id, ids)))
+        # Until its segments are merged, the word index keeps the words of deleted rows.
+        self._db.rows("INSERT INTO memory_words (memory_words) VALUES ('optimize')")
+
+    def by_ids(self, ids: Iterable[str]) -> list[Memory]:
+        return self._select(f"WHERE m.id {IN_LIST} ORDER BY m.at, m.id", as_list(map(row_id, ids)))
+
+    def all_ids(self) -> set[str]:
+        return {str(row[0]) for row in self._db.rows("SELECT id FROM memories")}
+
+    def newest(self, limit: int, offset: int = 0) -> list[Memory]:
+        return self._select("ORDER BY m.at DESC, m.id DESC LIMIT ? OFFSET ?", limit, offset)
+
+    def latest_of(self, kinds: Iterable[MemoryKind], limit: int) -> list[Memory]:
+        """Oldest first."""
+        clauses = f"WHERE +kind {IN_LIST} ORDER BY m.at DESC, m.id DESC LIMIT ?"
+        return self._select(clauses, as_list(kinds), limit)[::-1]
+
+    def between(self, start: datetime, end: datetime, kinds: Iterable[MemoryKind]) -> list[Memory]:
+        clauses = f"WHERE kind {IN_LIST} AND m.at >= ? AND m.at < ? ORDER BY m.at, m.id"
+        return self._select(clauses, as_list(kinds), stamp(start), stamp(end))
+
+    def in_conversation(self, conversation: str) -> list[Memory]:
+        return self._select("WHERE conversation = ? ORDER BY m.id", conversation)
+
+    def importance_after(self, memory_id: int, kinds: Iterable[MemoryKind]) -> int:
+        sql = f"SELECT total(importance) FROM memories WHERE id > ? AND +kind {IN_LIST} AND speaker IS NULL"
+        return int(self._db.scalar(sql, memory_id, as_list(kinds)))
+
+    def last_turn_before(self, moment: datetime) -> datetime | None:
+        found = self._db.scalar("SELECT max(at) FROM memories WHERE kind = 'chat' AND at < ?", stamp(moment))
+        return datetime.fromisoformat(found) if found else None
+
+    def last_id(self) -> int:
+        return int(self._db.scalar("SELECT coalesce(max(id), 0) FROM memories"))
+
+    def matching_words(self, words: Iterable[str], limit: int) -> dict[str, float]:
+        """BM25 scores by id. Each word is quoted, so none is read as query syntax."""
+        query = " OR ".join('"' + word.replace('"', '""') + '"' for word in words)
+        sql = "SELECT rowid, -rank FROM memory_words WHERE memory_words MATCH ? ORDER BY rank LIMIT ?"
+        return {str(memory_id): score for memory_id, score in self._db.rows(sql, query, limit)} if query else {}
+
+    def mark_recalled(self, ids: Iterable[str], now: datetime) -> None:
+        self._db.rows(f"UPDATE memories SET recalled_at = ? WHERE id {IN_LIST}", stamp(now), as_list(map(int, ids)))
+
+    def _select(self, clauses: str, *params: object) -> list[Memory]:
+        return [_memory(row) for row in self._db.rows(f"{_SELECT} {clauses}", *params)]
+
+
+def _memory(row: sqlite3.Row) -> Memory:
+    return Memory(
+        id=str(row["id"]),
+        kind=row["kind"],
+        text=row["text"],
+        at=datetime.fromisoformat(row["at"]),
+        importance=row["importance"],
+        recalled_at=datetime.fromisoformat(row["recalled_at"]),
+        speaker=row["speaker"],
+        conversation=row["conversation"],
+        ref=row["ref"],
+        cites=tuple(sorted(json.loads(row["cites"]), key=int)),
+        log_id=row["log_id"] and str(row["log_id"]),
+        disclosure=Disclosure(row["model"]) if row["log_id"] else None,
+    )

@@ -1,0 +1,142 @@
+"""Stored posts: one row for a status, however often it was boosted."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from urllib.parse import urlsplit
+
+from pydantic import TypeAdapter
+
+from connectors.mastodon.signin import Account
+from connectors.post import Entry, Post
+from guardian.store.database import IN_LIST, Database, as_list, row_id, stamp
+from policies.verdicts import Protection, protection_of
+
+_POST = TypeAdapter(Post)
+_NEWEST_FIRST = "ORDER BY feed_at DESC, id DESC"
+
+
+def text_hash(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()
+
+
+@dataclass(frozen=True)
+class StoredPost:
+    id: str
+    post: Post
+    server: str
+    handle: str
+    protection: Protection | None
+    text_hash: str
+    boosted_by: tuple[str, ...]
+    feed_at: datetime
+    fetched_at: datetime
+
+
+class Posts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def save(self, entries: Sequence[Entry], account: Account, now: datetime) -> tuple[int, int]:
+        """How many posts were new, and how many known ones now read differently."""
+        added = edited = 0
+        with self._db.transaction():
+            for entry in reversed(entries):
+                known = self._db.row(
+                    "SELECT text_hash, boosted_by FROM posts WHERE server = ? AND status_id = ?",
+                    *(account.server, entry.post.status_id),
+                )
+                added += known is None
+                edited += known is not None and known["text_hash"] != text_hash(entry.post.text)
+                self._upsert(entry, json.loads(known["boosted_by"]) if known else [], account, now)
+        return added, edited
+
+    def delete(self, post_id: str) -> None:
+        with self._db.transaction():
+            gone = self._db.scalar("DELETE FROM posts WHERE id = ? RETURNING text_hash", post_id)
+            if not self._db.row("SELECT 1 FROM posts WHERE text_hash = ?", gone):
+                self._db.rows("DELETE FROM scores WHERE text_hash = ?", gone)
+
+    def get(self, post_id: str) -> StoredPost | None:
+        return next(iter(self.by_ids([post_id])), None)
+
+    def by_ids(self, ids: Iterable[str]) -> list[StoredPost]:
+        return self._select(f"WHERE id {IN_LIST} {_NEWEST_FIRST}", as_list(map(row_id, ids)))
+
+    def by_status_ids(self, server: str, status_ids: Iterable[str]) -> list[StoredPost]:
+        return self._select(f"WHERE server = ? AND status_id {IN_LIST}", server, as_list(status_ids))
+
+    def newest(self, limit: int, below: tuple[datetime, int] | None = None) -> list[StoredPost]:
+        if below is None:
+            return self._select(f"{_NEWEST_FIRST} LIMIT ?", limit)
+        return self._select(f"WHERE (feed_at, id) < (?, ?) {_NEWEST_FIRST} LIMIT ?", stamp(below[0]), below[1], limit)
+
+    def fetched_between(self, start: datetime, end: datetime) -> list[StoredPost]:
+        return self._select(f"WHERE fetched_at >= ? AND fetched_at < ? {_NEWEST_FIRST}", stamp(start), stamp(end))
+
+    def last_fetched_before(self, moment: datetime) -> datetime | None:
+        found = self._db.scalar("SELECT max(fetched_at) FROM posts WHERE fetched_at < ?", stamp(moment))
+        return datetime.fromisoformat(found) if found else None
+
+    def latest_arrivals(self, *, at_least: int, since: datetime, at_most: int) -> list[StoredPost]:
+        recent = self._db.scalar("SELECT count(*) FROM posts WHERE fetched_at >= ?", stamp(since))
+        return self._select("ORDER BY id DESC LIMIT ?", min(max(recent, at_least), at_most))
+
+    def to_check_again(self, server: str, *, since: datetime, seen_before: datetime, limit: int) -> list[StoredPost]:
+        """Half are the newest posts, where most edits happen, and half have waited longest."""
+        due = "WHERE +server = ? AND fetched_at >= ? AND checked_at < ?"
+        params = server, stamp(since), stamp(seen_before)
+        newest = self._select(f"{due} {_NEWEST_FIRST} LIMIT ?", *params, limit // 2)
+        waiting = self._select(f"{due} ORDER BY checked_at, feed_at DESC LIMIT ?", *params, limit)
+        return list({each.id: each for each in newest + waiting}.values())[:limit]
+
+    def counts_by_author(self, handles: Iterable[str], start: datetime, end: datetime) -> dict[str, int]:
+        rows = self._db.rows(
+            f"SELECT handle, count(*) FROM posts WHERE handle {IN_LIST} AND fetched_at BETWEEN ? AND ? GROUP BY handle",
+            *(as_list(handles), stamp(start), stamp(end)),
+        )
+        return {row[0]: row[1] for row in rows}
+
+    def mark_checked(self, post_id: str, now: datetime) -> None:
+        self._db.rows("UPDATE posts SET checked_at = ? WHERE id = ?", stamp(now), post_id)
+
+    def last_id(self) -> int:
+        return int(self._db.scalar("SELECT coalesce(max(id), 0) FROM posts"))
+
+    def _upsert(self, entry: Entry, boosters: list[str], account: Account, now: datetime) -> None:
+        post = entry.post
+        handle = post.author if "@" in post.author else f"{post.author}@{urlsplit(account.server).hostname}"
+        if entry.boosted_by and entry.boosted_by not in boosters:
+            boosters.append(entry.boosted_by)
+        self._db.rows(
+            """INSERT INTO posts (server, status_id, handle, protection, text_hash, post, boosted_by,
+                                  feed_at, fetched_at, checked_at)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+               ON CONFLICT DO UPDATE SET
+                   protection = coalesce(excluded.protection, protection), text_hash = excluded.text_hash,
+                   post = excluded.post, boosted_by = excluded.boosted_by, checked_at = excluded.checked_at""",
+            *(account.server, post.status_id, handle.lower(), protection_of(post, account.id), text_hash(post.text)),
+            *(_POST.dump_json(post, exclude_defaults=True).decode(), json.dumps(boosters)),
+            # A date in the future would pin the post to the top.
+            *(stamp(min(entry.at or now, now)), stamp(now), stamp(now)),
+        )
+
+    def _select(self, clauses: str, *params: object) -> list[StoredPost]:
+        return [_stored(row) for row in self._db.rows(f"SELECT * FROM posts {clauses}", *params)]
+
+
+def _stored(row: sqlite3.Row) -> StoredPost:
+    return StoredPost(
+        id=str(row["id"]),
+        post=_POST.validate_json(row["post"]),
+        server=row["server"],
+        handle=row["handle"],
+        protection=row["protection"],
+        text_hash=row["text_hash"],
+        boosted_by=tuple(json.loads(row["boosted_by"])),
+        feed_at=datetime.fromisoformat(row["feed_at"]),
+        fetched_at=datetime.fromisoformat(row["fetched_at"]),
+    )

@@ -1,0 +1,91 @@
+"""The timelines that Guardian reads, how far it has got in each, and the gaps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from connectors.mastodon.timeline import SourceKind
+from guardian.store.database import IN_LIST, Database, as_list, row_id, stamp
+
+
+@dataclass(frozen=True)
+class Source:
+    id: str
+    kind: SourceKind
+    key: str
+    title: str
+    walk: int
+    resume_before: str | None
+    overlap: int
+    """How many entries of earlier walks this walk has met."""
+    walked_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Between these two syncs, more arrived than the server keeps."""
+
+    source: str
+    after: datetime
+    before: datetime
+
+
+class Sources:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def all(self) -> list[Source]:
+        return [
+            Source(**{**row, "id": str(row["id"]), "walked_at": row["walked_at"] and datetime.fromisoformat(row["walked_at"])})
+            for row in self._db.rows("SELECT * FROM sources ORDER BY id")
+        ]
+
+    def get(self, source_id: str) -> Source | None:
+        return next((source for source in self.all() if source.id == source_id), None)
+
+    def add(self, kind: SourceKind, key: str, title: str) -> Source:
+        self._db.rows("INSERT OR IGNORE INTO sources (kind, key, title) VALUES (?, ?, ?)", kind, key, title)
+        return next(source for source in self.all() if (source.kind, source.key) == (kind, key))
+
+    def remove(self, source_id: str) -> None:
+        self._db.rows("DELETE FROM sources WHERE id = ?", row_id(source_id))
+
+    def start_over(self) -> None:
+        """Another account has other lists and other timelines. Hashtags carry over."""
+        with self._db.transaction():
+            hashtags = [source for source in self.all() if source.kind == "hashtag"]
+            self._db.rows("DELETE FROM sources")
+            self.add("home", "", "Home")
+            for hashtag in hashtags:
+                self.add(hashtag.kind, hashtag.key, hashtag.title)
+
+    def save_page(self, source: Source, entry_ids: Sequence[str], older: str | None) -> int:
+        """The walk's overlap so far."""
+        met = self._db.scalar(
+            f"SELECT count(*) FROM entries WHERE source_id = ? AND walk < ? AND entry_id {IN_LIST}",
+            *(source.id, source.walk, as_list(entry_ids)),
+        )
+        self._db.run_each(
+            "INSERT OR IGNORE INTO entries VALUES (?, ?, ?)", ((source.id, each, source.walk) for each in entry_ids)
+        )
+        self._db.rows("UPDATE sources SET resume_before = ?, overlap = overlap + ? WHERE id = ?", older, met, source.id)
+        return source.overlap + int(met)
+
+    def taken_in_walk(self, source: Source) -> int:
+        return int(self._db.scalar("SELECT count(*) FROM entries WHERE source_id = ? AND walk = ?", source.id, source.walk))
+
+    def has_earlier_entries(self, source: Source) -> bool:
+        return bool(self._db.row("SELECT 1 FROM entries WHERE source_id = ? AND walk < ? LIMIT 1", source.id, source.walk))
+
+    def end_walk(self, source: Source, now: datetime) -> None:
+        self._db.rows(
+            "UPDATE sources SET walk = walk + 1, resume_before = NULL, overlap = 0, walked_at = ? WHERE id = ?",
+            *(stamp(now), source.id),
+        )
+
+    def add_gap(self, gap: Gap, now: datetime) -> None:
+        self._db.rows("INSERT INTO gaps VALUES (?, ?, ?, ?)", gap.source, stamp(gap.after), stamp(gap.before), stamp(now))
+
+    def gaps_found(self, since: datetime, until: datetime) -> list[Gap]:
+        rows = self._db.rows("SELECT * FROM gaps WHERE found_at BETWEEN ? AND ?", stamp(since), stamp(until))
+        return [Gap(row["source"], *(datetime.fromisoformat(row[end]) for end in ("after", "before"))) for row in rows]

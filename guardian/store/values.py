@@ -1,0 +1,63 @@
+"""Stated values. An edit adds a revision, so every earlier wording is kept."""
+
+import sqlite3
+from dataclasses import dataclass
+from datetime import datetime
+
+from pydantic import TypeAdapter
+
+from guardian.store.database import Database, row_id, stamp
+from policies.values import Reading, Value
+
+_READING = TypeAdapter(Reading)
+
+
+@dataclass(frozen=True)
+class Revision:
+    revision: int
+    statement: str
+    reading: Reading
+    at: datetime
+
+
+class Values:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def all(self) -> list[Value]:
+        rows = self._db.rows(
+            """SELECT r.* FROM stated_values v JOIN value_revisions r ON r.value_id = v.id AND r.revision = v.revision
+               WHERE removed_at IS NULL ORDER BY v.id"""
+        )
+        return [Value(str(row["value_id"]), row["statement"], _reading(row), row["revision"]) for row in rows]
+
+    def get(self, value_id: str) -> Value | None:
+        return next((value for value in self.all() if value.id == value_id), None)
+
+    def save(self, statement: str, reading: Reading, now: datetime, value_id: str | None = None) -> Value:
+        with self._db.transaction():
+            [(saved_id, revision)] = self._db.rows(
+                """INSERT INTO stated_values (id, revision) VALUES (?, 1)
+                   ON CONFLICT DO UPDATE SET revision = revision + 1, removed_at = NULL RETURNING id, revision""",
+                value_id and row_id(value_id),
+            )
+            self._db.rows(
+                "INSERT INTO value_revisions VALUES (?, ?, ?, ?, ?)",
+                *(saved_id, revision, statement, _READING.dump_json(reading).decode(), stamp(now)),
+            )
+        return Value(str(saved_id), statement, reading, revision)
+
+    def remove(self, value_id: str, now: datetime) -> None:
+        with self._db.transaction():
+            self._db.rows("UPDATE stated_values SET removed_at = ? WHERE id = ?", stamp(now), row_id(value_id))
+            self._db.rows("DELETE FROM scores WHERE value_id = ?", row_id(value_id))
+
+    def history(self, value_id: str) -> list[Revision]:
+        rows = self._db.rows("SELECT * FROM value_revisions WHERE value_id = ? ORDER BY revision", row_id(value_id))
+        return [
+            Revision(row["revision"], row["statement"], _reading(row), datetime.fromisoformat(row["at"])) for row in rows
+        ]
+
+
+def _reading(row: sqlite3.Row) -> Reading:
+    return _READING.validate_json(row["reading"])

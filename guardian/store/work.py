@@ -1,0 +1,41 @@
+"""The queue of background work. It is in the record, so it survives a crash."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from guardian.store.database import Database
+
+WorkKind = Literal["check_index", "score", "index", "refine"]
+
+
+@dataclass(frozen=True)
+class Task:
+    kind: WorkKind
+    subject: int
+    """The id of the value or the memory."""
+    ticket: int
+
+
+class WorkQueue:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, kind: WorkKind, subjects: Iterable[int | str] = (0,)) -> None:
+        self._db.run_each(
+            "INSERT INTO work (kind, subject) VALUES (?, ?) ON CONFLICT DO UPDATE SET ticket = ticket + 1",
+            ((kind, int(subject)) for subject in subjects),
+        )
+
+    def waiting(self, kind: WorkKind, limit: int) -> list[Task]:
+        rows = self._db.rows("SELECT * FROM work WHERE kind = ? ORDER BY subject DESC LIMIT ?", kind, limit)
+        return [Task(**row) for row in rows]
+
+    def finish(self, tasks: Iterable[Task]) -> None:
+        self._db.run_each(
+            "DELETE FROM work WHERE kind = ? AND subject = ? AND ticket = ?",
+            ((task.kind, task.subject, task.ticket) for task in tasks),
+        )
+
+    def count(self) -> int:
+        return int(self._db.scalar("SELECT count(*) FROM work"))

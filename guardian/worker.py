@@ -1,0 +1,96 @@
+"""Takes background work from the queue in small steps, and gives way when the user chats."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from connectors.errors import GuardianError
+from guardian.home import Home
+from guardian.store.work import Task, WorkKind, WorkQueue
+
+_IDLE_SECONDS = 2  # Another process can add work without waking this one.
+_RETRY_SECONDS = 20
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Handler:
+    kind: WorkKind
+    batch: int
+    step: Callable[[Sequence[Task]], Sequence[Task]]
+    """Does a short piece of the work, and gives the tasks that are finished."""
+
+
+class Worker:
+    def __init__(self, home: Home, queue: WorkQueue, by_urgency: Sequence[Handler]) -> None:
+        self._home, self._queue, self._handlers = home, queue, by_urgency
+        self._failed: dict[WorkKind, tuple[float, str]] = {}
+        self._waiting_users: list[None] = []
+        self._woken, self._stopped = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, name="guardian-worker", daemon=True)
+
+    @property
+    def problems(self) -> list[str]:
+        return list(dict.fromkeys(problem for _, problem in list(self._failed.values())))
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self.wake()
+        if self._thread.is_alive():
+            self._thread.join(timeout=3)  # A step that is cut off stays in the queue.
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """No step starts meanwhile: on two cores, a second model slows a reply twentyfold."""
+        self._waiting_users.append(None)
+        try:
+            yield
+        finally:
+            self._waiting_users.pop()
+            self.wake()
+
+    def step(self) -> bool:
+        """Whether there was anything to do. Work that fails waits a while, and other kinds go on."""
+        with self._home.lock("work"):
+            for handler in self._handlers:
+                tasks = self._queue.waiting(handler.kind, handler.batch)
+                if tasks and self._failed.get(handler.kind, (0, ""))[0] > time.monotonic():
+                    continue
+                try:
+                    if tasks:
+                        self._queue.finish(handler.step(tasks))
+                    self._failed.pop(handler.kind, None)
+                except Exception as error:
+                    self._failed[handler.kind] = time.monotonic() + _RETRY_SECONDS, describe_failure(error)
+                if tasks:
+                    return True
+        return False
+
+    def _run(self) -> None:
+        while not self._stopped.is_set():
+            self._woken.clear()
+            try:
+                busy = not self._waiting_users and self.step()
+            except (GuardianError, OSError) as error:
+                _log.warning("%s", error)
+                busy = False
+            if not busy:
+                self._woken.wait(_IDLE_SECONDS)
+
+
+def describe_failure(error: Exception) -> str:
+    """Logs it too: a line for a fault that the user can mend, a traceback for a bug."""
+    if isinstance(error, GuardianError):
+        _log.warning("%s", error)
+        return str(error)
+    _log.error("Background work failed", exc_info=error)
+    return f"Background work failed with {type(error).__name__}. Guardian will try again; its terminal has the details."
