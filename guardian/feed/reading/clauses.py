@@ -9,6 +9,7 @@ from guardian.feed.reading.phrases import Phrase
 LEADS = ("not", "no", "hide", "show", "less", "more", "excess", "want", "like", "dislike", "carry", "unsure")
 FILLERS = ("filler", "see", "feed", "opener", "pronoun", "absolute", "mild", "still", "and", "comma")
 _LINKS = ("break", "but", "because", "granted", "except")
+_COMPLETE = ("hide", "show", "more", "no", "chained")
 _PLACES = ("hidden", "shown")
 
 
@@ -60,6 +61,12 @@ def _extends(lead: Sequence[Phrase], phrase: Phrase) -> bool:
         return False
     if last is None or not phrase.has(*LEADS):
         return phrase.has(*LEADS, *FILLERS)
+    if lead[-1].key == "about" or (phrase.has("less") and last.has("more", "miss")):
+        return False
+    if lead[-1].has("see") and phrase.has("hide", "less") and not phrase.has("hidden"):
+        return phrase.has("less") and phrase.has("chained")
+    if phrase.has("hide") and not phrase.has("hidden") and not last.has("not") and last.has(*_COMPLETE):
+        return False
     if phrase.has("chained", "more", "excess") or last.has("not"):
         return True
     if last.has("like", "dislike") and phrase.has("hide", "less", "like", "dislike"):

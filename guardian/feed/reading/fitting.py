@@ -3,15 +3,13 @@
 Embedding the examples takes too long to do at first use, so the weights ship with the package.
 After a change to the examples, the cues or the grammar, refresh them:
 
-    python -m guardian.feed.reading.fitting
+    python -m guardian.feed.reading
 """
 
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from importlib.resources import files
-from pathlib import Path
 
 import numpy as np
 
@@ -80,10 +78,3 @@ def _examples(name: str) -> list[tuple[str, str]]:
         elif line and not line.startswith("#"):
             pairs += [(text.strip(), label) for text in line.split("|")]
     return pairs
-
-
-if __name__ == "__main__":
-    from guardian.models.embeddings import POST_EMBEDDER, SentenceEmbedder
-
-    fitted = asdict(fit_heads(SentenceEmbedder(POST_EMBEDDER)))
-    Path(__file__).with_name("weights.json").write_text(json.dumps(fitted) + "\n", encoding="utf-8")

@@ -66,13 +66,19 @@ def read_value(statement: str, *, now: datetime, embedder: Embedder) -> Reading:
 def _feed_bar(wish: Wish, phrases: Sequence[Phrase]) -> float:
     """How sure the classifier must be that the sentence is about the feed. A plain request needs little help."""
     names_feed = any(phrase.has("feed", "handle") for phrase in phrases)
+    if wish.force >= Force.AMOUNT and wish.clause.has("feed"):
+        return 0.0
     if any(phrase.has("conduct", "you") for phrase in phrases):
         return 0.3 if names_feed else 0.65
     if names_feed and wish.force:
         return 0.0 if wish.force >= Force.AMOUNT else 0.2
+    if wish.force == Force.WANT and names_a_deed(phrases):
+        return 0.8
     if wish.force < Force.AMOUNT or names_a_deed(phrases):
         return 0.5
-    return 0.05 if wish.force == Force.ORDER else 0.15
+    if wish.force == Force.ORDER:
+        return 0.3 if any(phrase.has("me") for phrase in phrases) else 0.02
+    return 0.1
 
 
 def _direction(wish: Wish, rising: float) -> ValueAction | None:

@@ -40,11 +40,17 @@ class Wish:
         return len(self.subject.split()) <= 3
 
     @property
+    def _runs_on(self) -> bool:
+        """Unknown words lead up to the wish, and may reverse it: "it would be madness to hide…"."""
+        return "runs on" in self.clause.link and not self.clause.has("miss")
+
+    @property
     def is_certain(self) -> bool:
         """Whether the cues leave no room for an idiom that they missed, as in "I wish people would drop it"."""
-        if self.force <= Force.NONE or self.force == Force.WANT or "runs on" in self.clause.link:
+        if self.force <= Force.NONE or self.force == Force.WANT or self._runs_on:
             return False
-        return self.is_tidy or not any(phrase.has(*LEADS, "hinge", "hidden", "out") for phrase in self.clause.subject)
+        has_cues = any(phrase.has(*LEADS, "hinge", "hidden", "out") for phrase in self.clause.subject)
+        return self.force >= Force.AMOUNT or self.is_tidy or not has_cues
 
 
 def main_wish(clauses: Sequence[Clause]) -> Wish:

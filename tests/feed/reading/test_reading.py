@@ -200,4 +200,10 @@ def test_any_text_gets_a_reading_in_bounded_time(read, statement):
 
 def test_the_first_value_waits_for_no_fitting_because_the_shipped_weights_are_current(embedder):
     assert shipped_heads().embedder == embedder.name
-    assert shipped_heads().fingerprint == fingerprint(training_cases()), "Run python -m guardian.feed.reading.fitting"
+    assert shipped_heads().fingerprint == fingerprint(training_cases()), "Run python -m guardian.feed.reading"
+
+
+@pytest.mark.parametrize("subject", ["family life", "time travel", "missing cats", "stop signs", "questions about tax"])
+def test_a_plain_request_is_followed_whatever_its_subject(read, subject):
+    assert read(f"I don't want to see {subject}").action == "fold"
+    assert read(f"More posts about {subject}").action == "raise"
