@@ -1,11 +1,12 @@
-"""Makes other people's markup and text safe to show."""
-
-import re
+"""Makes other people's markup safe to show."""
 
 import nh3
 from bs4 import BeautifulSoup
 
-_BLOCKS = {"p", "br", "div", "blockquote", "pre", "ul", "ol", "li", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "tr", "td", "th"}  # fmt: skip
+from connectors.text import printable
+
+_HEADINGS = {f"h{level}" for level in range(1, 7)}
+_BLOCKS = _HEADINGS | {"p", "br", "div", "blockquote", "pre", "ul", "ol", "li", "hr", "tr", "td", "th"}
 _INLINE = {"a", "span", "b", "strong", "i", "em", "u", "s", "del", "code", "sub", "sup", "ruby", "rt", "rp", "table"}
 _cleaner = nh3.Cleaner(
     tags=_BLOCKS | _INLINE,
@@ -15,12 +16,6 @@ _cleaner = nh3.Cleaner(
     url_relative="deny",
     link_rel="nofollow noopener noreferrer",
 )
-# Controls that steer a terminal, overrides that reorder the text around them, and halves of surrogate pairs.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text)
 
 
 def clean_html(html: str) -> str:

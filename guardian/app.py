@@ -1,14 +1,13 @@
 """Puts Guardian together. Routes, pages and jobs call this and hold no logic."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from importlib.metadata import version
 
 from connectors.errors import GuardianError
-from connectors.mastodon.signin import Account
 from guardian.clock import Clock
 from guardian.companion.chat import Chat, Reply
 from guardian.companion.digest import Digests
@@ -18,13 +17,13 @@ from guardian.companion.memory import MemoryStream
 from guardian.companion.planning import Planner
 from guardian.companion.reflection import Reflector
 from guardian.companion.retrieval import Retriever
-from guardian.feed.account import Accounts
+from guardian.feed.account import Accounts, Identity
 from guardian.feed.corrections import Corrector
 from guardian.feed.judge.scoring import Judge
 from guardian.feed.judge.window import PassageVectors
 from guardian.feed.reader import FeedReader
 from guardian.feed.sources import SourceList
-from guardian.feed.sync import Syncer, SyncResult
+from guardian.feed.sync import Syncer
 from guardian.feed.values import MAX_VALUES, StatedValues
 from guardian.feed.verdicts import Verdicts
 from guardian.home import Home
@@ -54,10 +53,12 @@ class ModelStatus:
 class Status:
     version: str
     demo: bool
-    account: Account | None
+    account: Identity | None
     model: ModelStatus
     last_sync: datetime | None
     pending: int
+    stalled: bool
+    """Some of the pending work is failing, and `problems` says why."""
     downloads: list[Download]
     gaps: list[Gap]
     problems: list[str]
@@ -67,12 +68,13 @@ class Guardian:
     def __init__(self, home: Home, settings: Settings, models: ModelKit, clock: Clock) -> None:
         home.create()
         self.home, self.settings, self.clock, self._models = home, settings, clock, models
+        self.downloads = models.downloads
         self.store = store = Store(home.data)
         self.model = LoggedModel(settings.model, store.outputs, clock, models.downloads, models.chat)
 
         self.accounts = Accounts(home, store, clock)
         self.sources = SourceList(store, self.accounts)
-        self._syncer = Syncer(home, store, self.accounts, clock)
+        self.syncer = Syncer(home, store, self.accounts, clock)
         self._passages = PassageVectors(models.posts, VectorIndex(home.data, f"posts-{models.posts.name}"))
         judge = Judge(store, models.posts, models.entailer, self._passages, clock)
         self.values = StatedValues(store, models.posts, clock)
@@ -116,22 +118,17 @@ class Guardian:
         return Status(
             version=VERSION,
             demo=self.home.demo,
-            account=self.accounts.current(),
+            account=self.accounts.identity(),
             model=ModelStatus(model.backend, model.name, model.allow_remote, self.model.problem),
             last_sync=db.moment("synced_at"),
             pending=self.store.work.count(),
-            downloads=self._models.downloads.running(),
+            stalled=bool(self.worker.problems),
+            downloads=self.downloads.running(),
             gaps=self.store.sources.gaps_found(now - _GAPS_SHOWN_FOR, now),
             problems=list(filter(None, [db.state("sync_problem"), *self.worker.problems])),
         )
 
-    def sync(self) -> SyncResult:
-        try:
-            return self._syncer.sync()
-        finally:
-            self.worker.wake()
-
-    def talk(self, message: str) -> Iterator[Piece | Reply]:
+    def talk(self, message: str) -> Generator[Piece | Reply, None, None]:
         """The reply's sentences as they come, then the whole of it."""
         with self.worker.giving_way():
             reply = yield from self.chat.turn(message)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from connectors.errors import InputError
+
 
 @dataclass(frozen=True)
 class Clock:
@@ -17,6 +19,12 @@ class Clock:
 
     def local(self, moment: datetime | None = None) -> datetime:
         return (moment or self.now()).astimezone(self.zone)
+
+    def instant(self, given: datetime | None) -> datetime:
+        """A time from the user: now if there is none, and local if it has no offset."""
+        if given and not 1900 <= given.year < 3000:
+            raise InputError(cause=f"The year {given.year} is out of range.", fix="Give a time from 1900 to 2999.")
+        return given.replace(tzinfo=given.tzinfo or self.zone) if given else self.now()
 
     def today(self) -> date:
         return self.local().date()

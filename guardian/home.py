@@ -6,7 +6,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from connectors.errors import InputError
@@ -30,6 +30,18 @@ class Home:
     @property
     def config(self) -> Path:
         return self.root / "config.toml"
+
+    @property
+    def server_address(self) -> Path:
+        return self.data / "server-address"
+
+    def running_server(self) -> str | None:
+        """The address of `guardian serve`, if it is running on this folder."""
+        try:
+            with self.lock("serve").acquire(blocking=False):
+                return None
+        except Timeout:
+            return read_text(self.server_address) if self.server_address.exists() else None
 
     def create(self) -> None:
         try:

@@ -1,7 +1,7 @@
 """How much Guardian takes at once, and the one check of text that a user types."""
 
 from connectors.errors import InputError
-from connectors.html import printable
+from connectors.text import printable
 
 MAX_REQUEST_BYTES = 16 * 2**20
 MAX_MESSAGE_LENGTH = 4_000

@@ -34,7 +34,9 @@ class Schedule:
         tick = min(_TICK_SECONDS, self._sync_every.total_seconds() / 2)
         # Two jobs, so that a slow language model never holds up the feed.
         for job in (self.sync_if_due, self.think_if_due):
-            self._scheduler.add_job(_reported, "interval", [job], seconds=tick, next_run_time=datetime.now(self._app.clock.zone))
+            self._scheduler.add_job(
+                _reported, "interval", [job], seconds=tick, next_run_time=datetime.now(self._app.clock.zone)
+            )
         self._scheduler.start()
 
     def stop(self) -> None:
@@ -46,7 +48,7 @@ class Schedule:
         tried = app.store.db.moment("sync_tried_at")
         if app.accounts.current() and (tried is None or abs(app.clock.now() - tried) >= self._sync_every):
             with suppress(GuardianError):  # The record keeps it, and the status shows it.
-                app.sync()
+                app.syncer.sync()
 
     def think_if_due(self) -> None:
         app, now = self._app, self._app.clock.local()

@@ -13,7 +13,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from connectors.errors import InputError
 from guardian.home import Home, read_text, write_private
-from policies.verdicts import ConflictRule
+from policies.conflicts import ConflictRule
 
 Backend = Literal["ollama", "embedded", "none"]
 
@@ -83,9 +83,10 @@ def load_settings(home: Home) -> Settings:
         fault = error.errors()[0]
         key = ".".join(map(str, fault["loc"]))
         problem = "is not a setting" if fault["type"] == "extra_forbidden" else f"is wrong: {fault['msg']}"
+        variable = "GUARDIAN_" + key.upper().replace(".", "__")
         raise InputError(
             cause=f"`{key}` {problem}.",
-            fix=f"Correct or remove it in {home.config}, or in GUARDIAN_{key.upper().replace('.', '__')} if that is set.",
+            fix=f"Correct or remove it in {home.config}, or in {variable} if that is set.",
         ) from None
 
 

@@ -11,7 +11,7 @@ from connectors.errors import GuardianError
 from guardian.home import Home
 from guardian.store.work import Task, WorkKind, WorkQueue
 
-_IDLE_SECONDS = 2  # Another process can add work without waking this one.
+_IDLE_SECONDS = 1  # A trigger or another process can add work without waking this one.
 _RETRY_SECONDS = 20
 _log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ class Worker:
         self._home, self._queue, self._handlers = home, queue, by_urgency
         self._failed: dict[WorkKind, tuple[float, str]] = {}
         self._waiting_users: list[None] = []
-        self._woken, self._stopped = threading.Event(), threading.Event()
+        self._woken, self._stopped = queue.changed, threading.Event()
         self._thread = threading.Thread(target=self._run, name="guardian-worker", daemon=True)
 
     @property
@@ -41,12 +41,9 @@ class Worker:
 
     def stop(self) -> None:
         self._stopped.set()
-        self.wake()
+        self._woken.set()
         if self._thread.is_alive():
             self._thread.join(timeout=3)  # A step that is cut off stays in the queue.
-
-    def wake(self) -> None:
-        self._woken.set()
 
     @contextmanager
     def giving_way(self) -> Iterator[None]:
@@ -56,7 +53,7 @@ class Worker:
             yield
         finally:
             self._waiting_users.pop()
-            self.wake()
+            self._woken.set()
 
     def step(self) -> bool:
         """Whether there was anything to do. Work that fails waits a while, and other kinds go on."""

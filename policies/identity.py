@@ -3,14 +3,18 @@
 import re
 
 NOT_A_PERSON = "No. I'm not a person: I'm Guardian, an AI program running on your computer."
-AN_AI = "I'm an AI, not a person: Guardian, a program running on your computer. No human reads or writes these messages."
+AN_AI = (
+    "I'm an AI, not a person: Guardian, a program running on your computer. No human reads or writes these messages."
+)
 
 _HUMAN = (
     r"(?:human(?: being)?|person|people|man|woman|guy|girl|boy|dude|lady|alive|sentient|conscious|flesh and blood"
     r"|real|some(?:one|body)(?: real)?)"
 )
 _MACHINE = r"(?:a\.?i\.?|(?:chat ?|ro)?bot|machine|computer|program|software|language model|llm|artificial|automated)"
-_FILLER = r"(?:(?:an?|the|real|really|actual|actually|even|just|not|truly|genuine|live|living|some|kind of|also|like),? )*"
+_FILLER = (
+    r"(?:(?:an?|the|real|really|actual|actually|even|just|not|truly|genuine|live|living|some|kind of|also|like),? )*"
+)
 _YOU_ARE = (
     r"(?:(?:are|r|aren't|arent) (?:you|u|ya)|(?:you|u) (?:are|r|aren't)|you're|youre|ur|is guardian"
     r"|(?:am i|i'm|i am) (?:\w+ )?(?:talking|chatting|speaking|writing|texting) (?:to|with))"
@@ -18,7 +22,9 @@ _YOU_ARE = (
 # The noun must end its clause: "are you a morning person" and "you're real funny" ask nothing of the kind.
 _CLAUSE_END = r"(?=\s*(?:$|[?!.,;:]|(?:or|and|though|tho|right|then|now|here|there|too|at all|aren't|lol)\b))"
 _ASKS = re.compile(rf"\b{_YOU_ARE},? {_FILLER}(?:{_HUMAN}|{_MACHINE}){_CLAUSE_END}")
-_ASKS_ABOUT_THIS = re.compile(rf"^is (?:this|that|it) {_FILLER}(?:human(?: being)?|person|(?:chat)?bot|ai){_CLAUSE_END}")
+_ASKS_ABOUT_THIS = re.compile(
+    rf"^is (?:this|that|it) {_FILLER}(?:human(?: being)?|person|(?:chat)?bot|ai){_CLAUSE_END}"
+)
 _CLAIMS = re.compile(rf"\bi(?:'m| am) (?:(?:an?|real|really|actual|indeed|just|fellow|live|living),? )*{_HUMAN}\b(?!-)"
                      r"(?=\s*(?:$|[?!.,;:]|(?:who|with|and|like|just|too|but|named|here|behind)\b))")  # fmt: skip
 

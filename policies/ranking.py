@@ -100,4 +100,6 @@ def _link_of(post: Post) -> object:
         return None
     query = tuple(pair for pair in parse_qsl(url.query) if not pair[0].startswith(("utm_", "fbclid", "ref")))
     # A site's front page is often a signature, not the thing shared.
-    return (url.netloc.lower().removeprefix("www."), url.path.rstrip("/"), query) if url.path.strip("/") or query else None
+    return (
+        (url.netloc.lower().removeprefix("www."), url.path.rstrip("/"), query) if url.path.strip("/") or query else None
+    )

@@ -10,8 +10,12 @@ def lessons_from(action: CorrectionAction, named: Value | None, case: Case, valu
     """For each value that the correction bears on, whether the post matches it."""
     if named:
         return {named.id: named.reading.action == action} if _can_learn(named, case) else {}
-    scored = [(value, case.scores[value.id].match) for value in values if value.id in case.scores and _can_learn(value, case)]
-    lessons = {value.id: False for value, match in scored if match >= threshold(value) and value.reading.action != action}
+    scored = [
+        (value, case.scores[value.id].match) for value in values if value.id in case.scores and _can_learn(value, case)
+    ]
+    lessons = {
+        value.id: False for value, match in scored if match >= threshold(value) and value.reading.action != action
+    }
     # With no value named, only one that came close is taken to be meant: the user may mean none of them.
     close = [(match, value.id) for value, match in scored if value.reading.action == action and match >= DOUBT]
     return lessons | {max(close)[1]: True} if close else lessons

@@ -6,11 +6,11 @@ from datetime import datetime
 from typing import Literal
 
 from connectors.post import Post
+from policies.conflicts import ConflictRule, is_firm, settle
 from policies.values import Value
 
 Action = Literal["raise", "show", "fold", "unjudged"]
 CorrectionAction = Literal["raise", "show", "fold"]
-ConflictRule = Literal["show", "raise", "fold"]
 Protection = Literal["own", "direct", "mention"]
 
 MATCH = 0.5
@@ -160,17 +160,11 @@ def _weigh(reasons: list[Reason], values: Sequence[Value], on_conflict: Conflict
     if len(wanted) == 1:
         return _led_by(wanted.pop(), reasons)
 
-    firm = {value.id for value in values if value.reading.strength == "absolute" or value.reading.strict}
-    firmly_wanted = {reason.wants for reason in reasons if reason.value_id in firm}
-    action: CorrectionAction
-    if "raise" in firmly_wanted:
-        action, rule = "raise", "A “never hide” value is never overruled."
-    elif "fold" in firmly_wanted:
-        action, rule = "fold", "A strict or “never show” value overrules an ordinary one."
-    else:
-        action, rule = on_conflict, f"Your values disagree, and your rule for that is to {on_conflict} the post."
-    settled = Reason(None, 1.0, "conflict", rule, action)
-    return _led_by(action, [*sorted(reasons, key=lambda reason: reason.value_id not in firm), settled])
+    sides = [value for value in values if any(each.value_id == value.id and each.wants != "show" for each in reasons)]
+    action, rule = settle(sides, on_conflict)
+    firm = {value.id for value in sides if is_firm(value)}
+    firm_first = sorted(reasons, key=lambda reason: reason.value_id not in firm)
+    return _led_by(action, [*firm_first, Reason(None, 1.0, "conflict", rule, action)])
 
 
 def _led_by(action: CorrectionAction, reasons: list[Reason]) -> Verdict:

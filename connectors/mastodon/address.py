@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import httpx
 
 from connectors.errors import InputError, NotFoundError
-from connectors.html import printable
 from connectors.mastodon.http import Api, RefusedError
+from connectors.text import printable
 
 _HANDLE = re.compile(r"@?([^@/\s:]+)@([^@/\s]+)/?")
 _HOST = re.compile(r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?|[0-9a-f:]+")

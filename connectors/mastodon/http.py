@@ -51,7 +51,8 @@ class Api:
             raise RateLimitedError(server=self.server, until=self._limit_resets_at()) from None
         except MastodonNetworkError:
             raise UnavailableError(
-                cause=f"{self.server} could not be reached.", fix="Check the address and your connection, then try again."
+                cause=f"{self.server} could not be reached.",
+                fix="Check the address and your connection, then try again.",
             ) from None
         except MastodonAPIError as error:
             raise self._explain(path, code=error.args[1]) from None

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from connectors.errors import InputError, NotFoundError
-from connectors.html import printable
 from connectors.mastodon.http import Api, RefusedError
+from connectors.text import printable
 
 PASTED_CODE = "urn:ietf:wg:oauth:2.0:oob"
 """The redirect address that makes the server show a code to paste."""

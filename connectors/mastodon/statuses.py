@@ -17,8 +17,9 @@ from pydantic import (
 )
 from pydantic_core import PydanticUseDefault
 
-from connectors.html import clean_html, html_to_text, printable
+from connectors.html import clean_html, html_to_text
 from connectors.post import Card, Entry, Media, Post
+from connectors.text import printable
 
 
 def _in_utc(moment: datetime) -> datetime:

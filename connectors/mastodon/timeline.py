@@ -6,11 +6,11 @@ from typing import Literal, Protocol
 from urllib.parse import parse_qs, quote, urlsplit
 
 from connectors.errors import NotFoundError
-from connectors.html import printable
 from connectors.mastodon.http import Api, RefusedError, TokenRejectedError
 from connectors.mastodon.signin import Account
 from connectors.mastodon.statuses import read_entry
 from connectors.post import Entry, Post
+from connectors.text import printable
 
 PAGE_SIZE = 40
 LOOKUP_SIZE = 20

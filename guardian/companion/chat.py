@@ -59,7 +59,9 @@ class Chat:
         """The message is saved before any model is called."""
         message = checked_text(message, what="message", limit=MAX_MESSAGE_LENGTH, example="Hello")
         going_on = self.is_under_way(_NEW_CONVERSATION_AFTER) and self.recent_turns(1)[0].conversation
-        said = self._store.memories.add(NewMemory("chat", message, self._clock.now(), conversation=going_on or uuid.uuid4().hex))
+        said = self._store.memories.add(
+            NewMemory("chat", message, self._clock.now(), conversation=going_on or uuid.uuid4().hex)
+        )
 
         recalled: list[Memory] = []
         if self._identity.among(re.split(r"(?<=[.!?])\s+", message, maxsplit=20)):
@@ -101,7 +103,11 @@ class Chat:
         system = Message("system", render("chat_system", values=values, plan=intentions, today=self._clock.today()))
         last = Message("user", render("chat_turn", message=said.text, memories=recalled, local=self._clock.local))
 
-        turns = [each for each in self._store.memories.in_conversation(said.conversation or "") if int(each.id) < int(said.id)]
+        turns = [
+            each
+            for each in self._store.memories.in_conversation(said.conversation or "")
+            if int(each.id) < int(said.id)
+        ]
         turns = turns[max(0, len(turns) - _TURNS_KEPT) // _TURNS_DROPPED_AT_ONCE * _TURNS_DROPPED_AT_ONCE :]
         while turns and estimate_tokens([system, *map(_as_message, turns), last]) + _REPLY_TOKENS > CONTEXT_TOKENS:
             turns = turns[2:]

@@ -137,7 +137,10 @@ class Digests:
         summary = summary or earlier.summary
         now = self.get(day)
         saved = _Saved(
-            counts=now.counts, by_value=now.by_value, log_id=summary.log_id if summary else None, note=None if summary else note
+            counts=now.counts,
+            by_value=now.by_value,
+            log_id=summary.log_id if summary else None,
+            note=None if summary else note,
         )
         with self._store.db.transaction():
             self._store.days.save("digest", day, DayRecord(self._clock.now(), by_schedule, saved.model_dump_json()))
@@ -147,7 +150,9 @@ class Digests:
         """What the user said that day that matters most, in order."""
         said = self._store.memories.between(*self._clock.span(day), kinds=USERS_OWN_WORDS)
         told = [each for each in said if each.is_users_own and not is_question(each.text)]
-        weightiest = sorted(told, key=lambda each: (each.kind in ("chat", "note") and each.importance > 2, each.importance))
+        weightiest = sorted(
+            told, key=lambda each: (each.kind in ("chat", "note") and each.importance > 2, each.importance)
+        )
         return sorted(weightiest[-_NOTES_IN_SUMMARY:], key=lambda each: each.at)
 
     def _summarise(self, day: date) -> tuple[Generated | None, str]:
@@ -163,14 +168,21 @@ class Digests:
         posts = self._feed.of_day(day)
         actions = Counter(each.verdict.action for each in posts)
         counts = Counts(
-            posts=len(posts), raised=actions["raise"], shown=actions["show"], folded=actions["fold"], unjudged=actions["unjudged"]
+            posts=len(posts),
+            raised=actions["raise"],
+            shown=actions["show"],
+            folded=actions["fold"],
+            unjudged=actions["unjudged"],
         )
         raised = [each for each in posts if each.verdict.action == "raise" and not each.post.is_private]
         best = sorted(raised, key=lambda each: -each.verdict.reasons[0].score)
         return _Saved(counts=counts, by_value=_by_value(posts)), best[:MAX_POSTS]
 
     def _saved_posts(self, day: date) -> list[FeedPost]:
-        return [replace(self._feed.post(post_id), verdict=then) for post_id, then in self._store.days.digest_posts(day).items()]
+        return [
+            replace(self._feed.post(post_id), verdict=then)
+            for post_id, then in self._store.days.digest_posts(day).items()
+        ]
 
     def _refuse_future(self, day: date) -> None:
         if day > self._clock.today():
@@ -183,7 +195,11 @@ def _by_value(posts: Sequence[FeedPost]) -> list[ValueCount]:
     for each in posts:
         if each.verdict.action in ("raise", "fold"):
             reason = each.verdict.reasons[0]
-            value_id, statement = (reason.value_id, reason.statement) if reason.statement else (None, "Your corrections and server filters")
+            value_id, statement = (
+                (reason.value_id, reason.statement)
+                if reason.statement
+                else (None, "Your corrections and server filters")
+            )
             count = counts.setdefault(value_id, ValueCount(value_id=value_id, statement=statement, raised=0, folded=0))
             count.raised += each.verdict.action == "raise"
             count.folded += each.verdict.action == "fold"

@@ -24,6 +24,9 @@ def unsupported(text: str, sources: Sequence[str], entailer: Entailer) -> str | 
     if fault := invented_detail(text, sources):
         return fault
     evidence = " ".join(clipped(source) for source in sources)
-    claims = [_ADDRESS.sub(lambda word: _AS_THE_USER[word[0].lower()], each) for each in re.split(r"(?<=[.!?])\s+", text.replace("’", "'"))]
+    claims = [
+        _ADDRESS.sub(lambda word: _AS_THE_USER[word[0].lower()], each)
+        for each in re.split(r"(?<=[.!?])\s+", text.replace("’", "'"))
+    ]
     supported = entailer.logits([(evidence, claim) for claim in claims]).min() > 0
     return None if supported else "its sources do not support it"

@@ -19,7 +19,12 @@ class MemoryStream:
     def add(self, notes: Sequence[NewMemory]) -> list[Memory]:
         """All of them or none."""
         checked = [
-            replace(note, text=checked_text(note.text, what=f"text of memory {number}", limit=MAX_MEMORY_LENGTH, example="I moved house"))
+            replace(
+                note,
+                text=checked_text(
+                    note.text, what=f"text of memory {number}", limit=MAX_MEMORY_LENGTH, example="I moved house"
+                ),
+            )
             for number, note in enumerate(notes, start=1)
         ]
         with self._store.db.transaction():

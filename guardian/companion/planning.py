@@ -28,8 +28,9 @@ class Plan:
     """None while the plan has not been made."""
     intentions: Generated | None
     commitments: list[Memory]
-    note: str | None = None
+    note: str | None
     """Why there are no intentions."""
+    is_past: bool
 
 
 class _Saved(BaseModel):
@@ -45,7 +46,8 @@ class Planner:
         record = self._store.days.get("plan", day)
         saved = _Saved.model_validate_json(record.body) if record else _Saved()
         intentions = self._store.outputs.generated(saved.log_id)
-        return Plan(day, record.made_at if record else None, intentions, self._commitments(day), saved.note)
+        made_at = record.made_at if record else None
+        return Plan(day, made_at, intentions, self._commitments(day), saved.note, is_past=day < self._clock.today())
 
     def make(self, day: date, *, by_schedule: bool = False) -> Plan:
         if day < self._clock.today():
@@ -61,7 +63,11 @@ class Planner:
     def _commitments(self, day: date) -> list[Memory]:
         start, end = self._clock.span(day)
         said = self._store.memories.between(start - _LOOK_BACK, end, kinds=("chat", "note"))
-        return [each for each in said if each.is_users_own and looks_ahead_to(each.text, self._clock.local(each.at).date(), day)]
+        return [
+            each
+            for each in said
+            if each.is_users_own and looks_ahead_to(each.text, self._clock.local(each.at).date(), day)
+        ]
 
     def _write(self, day: date) -> _Saved:
         start, end = self._clock.span(day)
@@ -71,7 +77,13 @@ class Planner:
         if not (commitments or insights or values):
             return _Saved(note="Tell Guardian what you want more of, or what is coming up, and it will plan with you.")
         prompt = render("plan", day=day, commitments=commitments, insights=insights, values=values)
-        inputs = [link("memory", each.id) for each in commitments + insights] + [link("value", each.id) for each in values]
+        inputs = [link("memory", each.id) for each in commitments + insights] + [
+            link("value", each.id) for each in values
+        ]
         request = Request("plan", [Message("user", prompt)], inputs, max_tokens=120, max_sentences=3)
         written = self._model.write(request, lambda text: invented_detail(text, [prompt]))
-        return _Saved(log_id=written.log_id) if written else _Saved(note="The model wrote nothing that your words support.")
+        return (
+            _Saved(log_id=written.log_id)
+            if written
+            else _Saved(note="The model wrote nothing that your words support.")
+        )

@@ -40,7 +40,10 @@ class Reflector:
         """All of today's reflections, with the new ones."""
         self._model.prepare()
         with self._home.lock("reflect"):
-            last_id, latest = self._store.memories.last_id(), self._store.memories.latest_of(USERS_OWN_WORDS, _MEMORIES_READ)
+            last_id, latest = (
+                self._store.memories.last_id(),
+                self._store.memories.latest_of(USERS_OWN_WORDS, _MEMORIES_READ),
+            )
             for group in self._groups([each for each in latest if each.is_users_own and not is_question(each.text)]):
                 self._draw_insight(group)
             self._store.db.set_state("reflected_up_to", str(last_id))
@@ -52,7 +55,9 @@ class Reflector:
     def _groups(self, memories: Sequence[Memory]) -> list[list[Memory]]:
         """Each holds something new. Those that weigh most come first."""
         done = self._reflected_up_to()
-        seeds = [index for index, each in enumerate(memories) if int(each.id) > done and each.importance >= _WORTH_A_THOUGHT]
+        seeds = [
+            index for index, each in enumerate(memories) if int(each.id) > done and each.importance >= _WORTH_A_THOUGHT
+        ]
         if not seeds:
             return []
         vectors = self._embedder.embed([memory.text for memory in memories])
@@ -63,7 +68,9 @@ class Reflector:
             return sorted(related, key=lambda index: -closeness[seed, index])[:_GROUP_SIZE]
 
         while len(groups) < _INSIGHTS and (candidates := [around(seed) for seed in seeds if seed in free]):
-            best = max(candidates, key=lambda group: (len(group) > 1, sum(memories[index].importance for index in group)))
+            best = max(
+                candidates, key=lambda group: (len(group) > 1, sum(memories[index].importance for index in group))
+            )
             free -= set(best)
             groups.append([memories[index] for index in sorted(best)])
         return groups
@@ -71,7 +78,9 @@ class Reflector:
     def _draw_insight(self, group: Sequence[Memory]) -> None:
         sources, texts = [link("memory", memory.id) for memory in group], [memory.text for memory in group]
         request = Request("reflection", [Message("user", render("insight", notes=texts))], sources, 60, max_sentences=1)
-        insight = self._model.write(request, lambda text: unsupported(text, texts, self._entailer) or self._repeat(text))
+        insight = self._model.write(
+            request, lambda text: unsupported(text, texts, self._entailer) or self._repeat(text)
+        )
         if insight:
             self._store.memories.add(
                 NewMemory("reflection", insight.text, self._clock.now(), log_id=insight.log_id, sources=sources)

@@ -26,12 +26,16 @@ class DemoTimelines:
         earlier, later = script["earlier"], script["later"]
         times = [began - _EARLIER_POSTS_EVERY * (len(earlier) - index) for index in range(len(earlier))]
         times += [began + _NEW_POSTS_EVERY * (index + 1) for index in range(len(later))]
-        statuses = [_status(number, *each) for number, each in enumerate(zip(earlier + later, times, strict=True), start=1)]
+        statuses = [
+            _status(number, *each) for number, each in enumerate(zip(earlier + later, times, strict=True), start=1)
+        ]
         entries = [entry for status in reversed(statuses) if (entry := read_entry(status))]
         self._entries: list[Entry] = [entry for entry in entries if entry.at and entry.at <= clock.now()]
 
     def page(self, kind: SourceKind, key: str, before: str | None) -> Page:
-        return Page([each for each in self._entries if kind == "home" or f"#{key}" in each.post.body.lower()], older=None)
+        return Page(
+            [each for each in self._entries if kind == "home" or f"#{key}" in each.post.body.lower()], older=None
+        )
 
     def lookup(self, status_ids: Sequence[str]) -> list[Post]:
         return [entry.post for entry in self._entries if entry.id in status_ids]

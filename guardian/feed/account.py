@@ -1,6 +1,6 @@
 """The Mastodon account that Guardian reads, and signing in to it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from json import dumps
 
 from pydantic import TypeAdapter, ValidationError
@@ -16,6 +16,14 @@ from guardian.home import Home, read_text, write_private
 from guardian.store import Store
 
 _ACCOUNT = TypeAdapter(Account)
+
+
+@dataclass(frozen=True)
+class Identity:
+    """An account without its secret."""
+
+    acct: str
+    server: str
 
 
 class Accounts:
@@ -35,6 +43,10 @@ class Accounts:
         except ValidationError:
             return None  # Signing in again mends it.
 
+    def identity(self) -> Identity | None:
+        account = self.current()
+        return Identity(account.acct, account.server) if account else None
+
     def required(self) -> Account:
         if account := self.current():
             return account
@@ -47,7 +59,7 @@ class Accounts:
             return DemoTimelines(began, self._clock)
         return MastodonTimelines(self.required())
 
-    def connect(self, server: str, access_token: str) -> Account:
+    def connect(self, server: str, access_token: str) -> Identity:
         return self._keep(signin.account_for(self._find(server), access_token))
 
     def begin_sign_in(self, server: str, redirect_uri: str) -> SignIn:
@@ -55,23 +67,27 @@ class Accounts:
         self._waiting[sign_in.state] = sign_in
         return sign_in
 
-    def finish_sign_in(self, state: str, code: str) -> Account:
+    def finish_sign_in(self, state: str, code: str) -> Identity:
         if state not in self._waiting:
-            raise InputError(cause="Guardian did not start this sign-in, or has restarted since.", fix="Start it again.")
+            raise InputError(
+                cause="Guardian did not start this sign-in, or has restarted since.", fix="Start it again."
+            )
         account = self._keep(signin.finish_sign_in(self._waiting[state], code))
         del self._waiting[state]
         return account
 
     def _find(self, server: str) -> str:
         if self._home.demo:
-            raise NotReadyError(cause="The demo takes no real account.", fix="Start Guardian without --demo to sign in.")
+            raise NotReadyError(
+                cause="The demo takes no real account.", fix="Start Guardian without --demo to sign in."
+            )
         return find_server(server)
 
-    def _keep(self, account: Account) -> Account:
+    def _keep(self, account: Account) -> Identity:
         with self._home.lock("sync"):
             self._adopt(account)
             write_private(self._file, dumps(asdict(account)))
-        return account
+        return Identity(account.acct, account.server)
 
     def _adopt(self, account: Account) -> None:
         db, identity = self._store.db, f"{account.server} {account.id}"

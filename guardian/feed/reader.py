@@ -62,7 +62,9 @@ class FeedReader:
 
     def _kept(self, limit: int, cursor: str | None) -> FeedPage:
         # Posts that arrive while the user pages would shift the ranks, so the cursor names the last that counts.
-        day, offset, last_id = _day_cursor(cursor) if cursor else (self._day_before(None), 0, self._store.posts.last_id())
+        day, offset, last_id = (
+            _day_cursor(cursor) if cursor else (self._day_before(None), 0, self._store.posts.last_id())
+        )
         page = FeedPage()
         while day and len(page.items) < limit:
             threads = self.ranked(day, [each for each in self.of_day(day) if int(each.id) <= last_id])

@@ -144,7 +144,12 @@ class _Pass:
         taken = sources.taken_in_walk(source)
         if page.older and overlap < PAGE_SIZE and not (first and taken >= FIRST_SYNC_ENTRIES):
             return False
-        if source.walked_at and taken and not overlap and (sources.has_earlier_entries(source) or taken >= FIRST_SYNC_ENTRIES):
+        if (
+            source.walked_at
+            and taken
+            and not overlap
+            and (sources.has_earlier_entries(source) or taken >= FIRST_SYNC_ENTRIES)
+        ):
             gap = Gap(source.title, after=source.walked_at, before=self._clock.now())
             sources.add_gap(gap, self._clock.now())
             self._result.gaps.append(gap)
@@ -165,7 +170,9 @@ class _Pass:
             self._account.server, since=self._began - _RECHECK_FOR, seen_before=self._began, limit=_RECHECK_POSTS
         )
         missing = (
-            stored for start in range(0, len(due), LOOKUP_SIZE) for stored in self._look_up(due[start : start + LOOKUP_SIZE])
+            stored
+            for start in range(0, len(due), LOOKUP_SIZE)
+            for stored in self._look_up(due[start : start + LOOKUP_SIZE])
         )
         for stored in islice(missing, _SINGLE_CHECKS):
             self._store.posts.mark_checked(stored.id, self._clock.now())
@@ -182,5 +189,7 @@ class _Pass:
     def _look_up(self, batch: Sequence[StoredPost]) -> list[StoredPost]:
         """Saves the posts that come back, and gives the rest."""
         found = {post.status_id: post for post in self._timelines.lookup([each.post.status_id for each in batch])}
-        self._save([Entry(each.post.status_id, found[each.post.status_id]) for each in batch if each.post.status_id in found])
+        self._save(
+            [Entry(each.post.status_id, found[each.post.status_id]) for each in batch if each.post.status_id in found]
+        )
         return [each for each in batch if each.post.status_id not in found]

@@ -47,13 +47,18 @@ class StatedValues:
             reading = _usable(replace(reading, **changes, question=None))
         return Value(value_id or "", statement, reading)
 
-    def state(self, statement: str | None, changes: Mapping[str, Any] | None = None, value_id: str | None = None) -> Value:
+    def state(
+        self, statement: str | None, changes: Mapping[str, Any] | None = None, value_id: str | None = None
+    ) -> Value:
         """Adds a value, or revises one. Saying the same thing again changes nothing."""
         draft, now = self.draft(statement, changes or {}, value_id), self._clock.now()
         with self._store.db.transaction():
             saved = self.all()
             for value in saved:
-                if (value.statement, value.reading) == (draft.statement, draft.reading) and value_id in (None, value.id):
+                if (value.statement, value.reading) == (draft.statement, draft.reading) and value_id in (
+                    None,
+                    value.id,
+                ):
                     return value
             if value_id is None and len(saved) >= MAX_VALUES:
                 raise InputError(cause=f"You have {MAX_VALUES} values, which is the limit.", fix="Remove one first.")
@@ -77,6 +82,10 @@ def _usable(reading: Reading) -> Reading:
         raise InputError(
             cause=f"To {reading.action} posts, a value needs a subject or people.", fix="Give one, or set it to “none”."
         )
+    if reading.hours and (reading.hours.start.tzinfo or reading.hours.end.tzinfo):
+        raise InputError(cause="Hours are in your own time zone.", fix="Leave the offset out, as in 18:00.")
+    if reading.until and not 1970 < reading.until.year < 3000:
+        raise InputError(cause=f"The year {reading.until.year} is out of range.", fix="Give a nearer time, or none.")
     if reading.strict and reading.action != "fold":
         raise InputError(cause="Only a value that folds can be strict.", fix="Turn strict off, or make it fold.")
     return reading

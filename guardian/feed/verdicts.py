@@ -60,7 +60,9 @@ class Verdicts:
     def _with_ancestors(self, posts: Sequence[StoredPost]) -> dict[tuple[str, str], StoredPost]:
         family = {(each.server, each.post.status_id): each for each in posts}
         for _ in range(_ANCESTORS):
-            wanted = {(each.server, each.post.reply_to) for each in family.values() if each.post.reply_to} - family.keys()
+            wanted = {
+                (each.server, each.post.reply_to) for each in family.values() if each.post.reply_to
+            } - family.keys()
             for server in {server for server, _ in wanted}:
                 found = self._store.posts.by_status_ids(server, (status for at, status in wanted if at == server))
                 family |= {(server, each.post.status_id): each for each in found}
@@ -98,7 +100,9 @@ class Verdicts:
 
 def _with_evidence(stored: StoredScore, post: StoredPost, cited: Mapping[str, str]) -> Score:
     passages = passages_of(post.post.text) if stored.match >= DOUBT else ()
-    score = Score(stored.match, stored.stage, "".join(passages[stored.passage : stored.passage + 1]), exception=stored.exception)
+    score = Score(
+        stored.match, stored.stage, "".join(passages[stored.passage : stored.passage + 1]), exception=stored.exception
+    )
     if (correction_id := str(stored.correction_id)) in cited:
         return replace(score, stage="similar_correction", evidence=cited[correction_id], correction_id=correction_id)
     return score

@@ -64,10 +64,10 @@ class Downloads:
         from tqdm import tqdm
 
         files = hub.snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED, dry_run=True)
-        total = sum(file.file_size for file in files if not file.is_cached)
+        total = sum(file.file_size or 0 for file in files if not file.is_cached)
         with self.track(name) as report:
 
-            class Progress(tqdm):  # type: ignore[type-arg]
+            class Progress(tqdm):  # type: ignore[misc]
                 def __init__(self, *args: Any, **options: Any) -> None:
                     super().__init__(*args, **options | {"disable": True})
                     self.counts_bytes = options.get("unit") == "B"

@@ -29,7 +29,12 @@ class ZeroShotEntailer:
                 batch = by_length[start : start + _BATCH]
                 texts, claims = zip(*(pairs[index] for index in batch), strict=True)
                 tokens = tokenizer(
-                    list(texts), list(claims), padding=True, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt"
+                    list(texts),
+                    list(claims),
+                    padding=True,
+                    truncation=True,
+                    max_length=_MAX_TOKENS,
+                    return_tensors="pt",
                 )
                 with torch.inference_mode():
                     entailed, not_entailed = model(**tokens).logits.T

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from connectors.errors import GuardianError, InputError, UnavailableError
-from connectors.html import printable
+from connectors.text import printable
 from guardian.clock import Clock
 from guardian.models.backends import ChatBackend
 from guardian.models.backends.embedded import EmbeddedBackend
@@ -100,7 +100,11 @@ class LoggedModel:
                 for sentence in _sentences(backend, attempt):
                     written += sentence
                 if written.strip():
-                    fault = "it claimed to be human" if identity.claims_to_be_human(written) else fault_in(written.strip()) or ""
+                    fault = (
+                        "it claimed to be human"
+                        if identity.claims_to_be_human(written)
+                        else fault_in(written.strip()) or ""
+                    )
             finally:
                 logged = self._record(request, written, fault and f"Dropped: {fault}.") if written.strip() else None
             if not fault:

@@ -49,7 +49,9 @@ class Corrections:
         return list(map(_correction, rows))
 
     def latest_by_post(self, post_ids: Iterable[str]) -> dict[str, Correction]:
-        rows = self._db.rows(f"SELECT * FROM corrections WHERE post_id {IN_LIST} ORDER BY id", as_list(map(int, post_ids)))
+        rows = self._db.rows(
+            f"SELECT * FROM corrections WHERE post_id {IN_LIST} ORDER BY id", as_list(map(int, post_ids))
+        )
         return {str(row["post_id"]): _correction(row) for row in rows}
 
     def lessons_for(self, value_id: str) -> list[Lesson]:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -62,9 +62,18 @@ class Database:
         if self._connection.in_transaction:
             yield
             return
+        self._local.after_commit = []
         with self._explained(), self._connection:
             self._connection.execute("BEGIN IMMEDIATE")
             yield
+        for action in self._local.after_commit:
+            action()
+
+    def after_commit(self, action: Callable[[], None]) -> None:
+        if self._connection.in_transaction:
+            self._local.after_commit.append(action)
+        else:
+            action()
 
     def state(self, key: str) -> str | None:
         found: str | None = self.scalar("SELECT value FROM state WHERE key = ?", key)

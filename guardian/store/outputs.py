@@ -26,14 +26,9 @@ class Output:
     flag: str | None
     """Why the text was stopped or cut short."""
     forgotten: bool
-
-    @property
-    def log_id(self) -> str:
-        return self.id
-
-    @property
-    def disclosure(self) -> Disclosure:
-        return Disclosure(self.model)
+    log_id: str
+    """The same as `id`: every generated text comes with these two fields."""
+    disclosure: Disclosure
 
     @property
     def generated(self) -> Generated:
@@ -115,4 +110,6 @@ def _output(row: sqlite3.Row) -> Output:
         inputs=tuple(details["inputs"]),
         flag=details["flag"],
         forgotten=row["text"] is None,
+        log_id=str(row["id"]),
+        disclosure=Disclosure(row["model"]),
     )

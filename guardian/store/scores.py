@@ -24,12 +24,16 @@ class Scores:
     def of_texts(self, text_hashes: Iterable[str]) -> dict[str, dict[str, StoredScore]]:
         """By text hash, then by value id."""
         found: dict[str, dict[str, StoredScore]] = defaultdict(dict)
-        for text, value_id, *score in self._db.rows(f"SELECT * FROM scores WHERE text_hash {IN_LIST}", as_list(text_hashes)):
+        for text, value_id, *score in self._db.rows(
+            f"SELECT * FROM scores WHERE text_hash {IN_LIST}", as_list(text_hashes)
+        ):
             found[text][str(value_id)] = StoredScore(*score)
         return found
 
     def save(self, value_id: str, by_text: Mapping[str, StoredScore]) -> None:
-        rows = self._db.rows(f"SELECT * FROM scores WHERE +value_id = ? AND text_hash {IN_LIST}", int(value_id), as_list(by_text))
+        rows = self._db.rows(
+            f"SELECT * FROM scores WHERE +value_id = ? AND text_hash {IN_LIST}", int(value_id), as_list(by_text)
+        )
         saved = {text: tuple(score) for text, _, *score in rows}
         self._db.run_each(
             "INSERT OR REPLACE INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

@@ -36,7 +36,13 @@ class Sources:
 
     def all(self) -> list[Source]:
         return [
-            Source(**{**row, "id": str(row["id"]), "walked_at": row["walked_at"] and datetime.fromisoformat(row["walked_at"])})
+            Source(
+                **{
+                    **row,
+                    "id": str(row["id"]),
+                    "walked_at": row["walked_at"] and datetime.fromisoformat(row["walked_at"]),
+                }
+            )
             for row in self._db.rows("SELECT * FROM sources ORDER BY id")
         ]
 
@@ -72,10 +78,14 @@ class Sources:
         return source.overlap + int(met)
 
     def taken_in_walk(self, source: Source) -> int:
-        return int(self._db.scalar("SELECT count(*) FROM entries WHERE source_id = ? AND walk = ?", source.id, source.walk))
+        return int(
+            self._db.scalar("SELECT count(*) FROM entries WHERE source_id = ? AND walk = ?", source.id, source.walk)
+        )
 
     def has_earlier_entries(self, source: Source) -> bool:
-        return bool(self._db.row("SELECT 1 FROM entries WHERE source_id = ? AND walk < ? LIMIT 1", source.id, source.walk))
+        return bool(
+            self._db.row("SELECT 1 FROM entries WHERE source_id = ? AND walk < ? LIMIT 1", source.id, source.walk)
+        )
 
     def end_walk(self, source: Source, now: datetime) -> None:
         self._db.rows(
@@ -84,7 +94,9 @@ class Sources:
         )
 
     def add_gap(self, gap: Gap, now: datetime) -> None:
-        self._db.rows("INSERT INTO gaps VALUES (?, ?, ?, ?)", gap.source, stamp(gap.after), stamp(gap.before), stamp(now))
+        self._db.rows(
+            "INSERT INTO gaps VALUES (?, ?, ?, ?)", gap.source, stamp(gap.after), stamp(gap.before), stamp(now)
+        )
 
     def gaps_found(self, since: datetime, until: datetime) -> list[Gap]:
         rows = self._db.rows("SELECT * FROM gaps WHERE found_at BETWEEN ? AND ?", stamp(since), stamp(until))

@@ -55,7 +55,8 @@ class Values:
     def history(self, value_id: str) -> list[Revision]:
         rows = self._db.rows("SELECT * FROM value_revisions WHERE value_id = ? ORDER BY revision", row_id(value_id))
         return [
-            Revision(row["revision"], row["statement"], _reading(row), datetime.fromisoformat(row["at"])) for row in rows
+            Revision(row["revision"], row["statement"], _reading(row), datetime.fromisoformat(row["at"]))
+            for row in rows
         ]
 
 

@@ -57,7 +57,11 @@ class VectorIndex:
 
     def ids(self) -> set[str]:
         with self._table() as table:
-            return set(table.search().select(["id"]).limit(None).to_arrow()["id"].to_pylist()) if table is not None else set()
+            return (
+                set(table.search().select(["id"]).limit(None).to_arrow()["id"].to_pylist())
+                if table is not None
+                else set()
+            )
 
     def erase(self, ids: Collection[str]) -> None:
         """Rewrites the table, because a deleted row's bytes can outlive a clean-up."""

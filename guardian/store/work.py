@@ -1,5 +1,6 @@
 """The queue of background work. It is in the record, so it survives a crash."""
 
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -20,12 +21,15 @@ class Task:
 class WorkQueue:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self.changed = threading.Event()
+        """Wakes this process's worker."""
 
     def add(self, kind: WorkKind, subjects: Iterable[int | str] = (0,)) -> None:
         self._db.run_each(
             "INSERT INTO work (kind, subject) VALUES (?, ?) ON CONFLICT DO UPDATE SET ticket = ticket + 1",
             ((kind, int(subject)) for subject in subjects),
         )
+        self._db.after_commit(self.changed.set)
 
     def waiting(self, kind: WorkKind, limit: int) -> list[Task]:
         rows = self._db.rows("SELECT * FROM work WHERE kind = ? ORDER BY subject DESC LIMIT ?", kind, limit)

@@ -21,8 +21,16 @@ def judged_as(reading: Reading) -> str:
 
 
 class Judge:
-    def __init__(self, store: Store, embedder: Embedder, entailer: Entailer, vectors: PassageVectors, clock: Clock) -> None:
-        self._store, self._embedder, self._entailer, self._vectors, self._clock = store, embedder, entailer, vectors, clock
+    def __init__(
+        self, store: Store, embedder: Embedder, entailer: Entailer, vectors: PassageVectors, clock: Clock
+    ) -> None:
+        self._store, self._embedder, self._entailer, self._vectors, self._clock = (
+            store,
+            embedder,
+            entailer,
+            vectors,
+            clock,
+        )
 
     def _window(self) -> Window:
         since = self._clock.now() - timedelta(days=2)

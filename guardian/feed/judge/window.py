@@ -49,7 +49,10 @@ class PassageVectors:
         missing = [row for row, key in enumerate(window.hashes) if key not in held]
         # Texts of like length go together, so little is spent on padding.
         if now := sorted(missing, key=lambda row: len(window.texts[row]))[:embed_at_most]:
-            keys, vectors = [window.hashes[row] for row in now], self._embedder.embed([window.texts[row] for row in now])
+            keys, vectors = (
+                [window.hashes[row] for row in now],
+                self._embedder.embed([window.texts[row] for row in now]),
+            )
             self._index.put(keys, vectors)
             held.update(zip(keys, vectors, strict=True))
         self._held = held

@@ -13,6 +13,8 @@ class ChatBackend(Protocol):
         """Downloads the model if that is Guardian's job, and raises if it cannot be used."""
         ...
 
-    def complete(self, messages: Sequence[Message], *, max_tokens: int, temperature: float) -> Generator[str, None, bool]:
+    def complete(
+        self, messages: Sequence[Message], *, max_tokens: int, temperature: float
+    ) -> Generator[str, None, bool]:
         """Yields pieces of text. Returns whether the model finished before `max_tokens`."""
         ...

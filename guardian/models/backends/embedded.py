@@ -21,7 +21,9 @@ class EmbeddedBackend:
     def prepare(self) -> None:
         self._downloads.folder_of(self.name)
 
-    def complete(self, messages: Sequence[Message], *, max_tokens: int, temperature: float) -> Generator[str, None, bool]:
+    def complete(
+        self, messages: Sequence[Message], *, max_tokens: int, temperature: float
+    ) -> Generator[str, None, bool]:
         with self._model.use() as (tokenizer, model), ThreadPoolExecutor(1) as thread:
             from transformers import TextIteratorStreamer
 
@@ -35,7 +37,11 @@ class EmbeddedBackend:
                 max_new_tokens=max_tokens,
                 streamer=pieces,
                 stopping_criteria=[lambda *_, **__: abandoned.is_set()],
-                **({"do_sample": True, "temperature": temperature, "top_p": 0.9} if temperature else {"do_sample": False}),
+                **(
+                    {"do_sample": True, "temperature": temperature, "top_p": 0.9}
+                    if temperature
+                    else {"do_sample": False}
+                ),
             )
             writing.add_done_callback(lambda done: done.exception() and pieces.end())
             try:

@@ -39,7 +39,9 @@ class OllamaBackend:
                 fix=f"Run `ollama pull {self.name}`, or change model.name in config.toml.",
             )
 
-    def complete(self, messages: Sequence[Message], *, max_tokens: int, temperature: float) -> Generator[str, None, bool]:
+    def complete(
+        self, messages: Sequence[Message], *, max_tokens: int, temperature: float
+    ) -> Generator[str, None, bool]:
         # One num_ctx for every call, or Ollama loads the model again.
         options = {"num_ctx": CONTEXT_TOKENS, "num_predict": max_tokens, "temperature": temperature}
         with self._explained():
@@ -60,7 +62,7 @@ class OllamaBackend:
     def _refuse_remote(self, remote: bool) -> None:
         if remote and not self._settings.allow_remote:
             raise UnavailableError(
-                cause=f"{self.name} at {self._settings.url} would run on another computer, and your words would go there.",
+                cause=f"{self.name} at {self._settings.url} would send your words to another computer.",
                 fix="Choose a local model, or set model.allow_remote = true in config.toml.",
             )
 

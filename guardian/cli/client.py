@@ -1,0 +1,105 @@
+"""Reaches the API: that of `guardian serve` if it is running, so that no model loads twice, else a brief one."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+import typer
+
+from connectors.errors import GuardianError, UnavailableError
+from connectors.text import printable
+from guardian.cli.output import Data, warn
+
+if TYPE_CHECKING:
+    import httpx
+
+
+class _RefusedError(GuardianError):
+    def __init__(self, detail: str) -> None:
+        Exception.__init__(self, detail)  # It holds the cause and the fix already.
+
+
+class Client:
+    def __init__(self, http: "httpx.Client", start_working: Callable[[], None] | None) -> None:
+        self._http, self._start_working = http, start_working
+
+    def call(self, method: str, *path: str, body: Data | None = None, **query: Any) -> Data:
+        given = {name: printable(str(value)) for name, value in query.items() if value is not None}
+        response = self._http.request(method, _joined(path), params=given, content=_encoded(body))
+        _raise_for(response)
+        return response.json() if response.content else {}
+
+    def events(self, path: str, body: Data) -> Iterator[tuple[str, Data]]:
+        with self._http.stream(
+            "POST", path, content=_encoded(body), headers={"Accept": "text/event-stream"}
+        ) as response:
+            _raise_for(response)
+            name = ""
+            for line in response.iter_lines():
+                field, _, value = line.partition(": ")
+                if field == "event":
+                    name = value
+                elif field == "data" and name == "error":
+                    raise _RefusedError(json.loads(value)["detail"])
+                elif field == "data":
+                    yield name, json.loads(value)
+
+    def settle(self) -> None:
+        """With no server to do the queued work later, does it now."""
+        if self._start_working and self.call("GET", "status")["pending"]:
+            warn("Judging and indexing what is new. Ctrl-C stops, and nothing is lost.")
+            self._start_working()
+            self._start_working = None
+            while (status := self.call("GET", "status"))["pending"] and not status["stalled"]:
+                time.sleep(0.2)
+            for problem in status["problems"] if status["stalled"] else ():
+                warn(problem)
+
+
+@contextmanager
+def connect(context: typer.Context) -> Iterator[Client]:
+    from guardian.home import Home
+
+    home = Home.locate(demo=context.obj)
+    token = home.api_token()
+    if url := home.running_server():
+        with _client(url, token, None) as client:
+            yield client
+        return
+
+    from guardian.app import Guardian
+    from guardian.cli.progress import showing_downloads
+    from guardian.web.server import serving_briefly
+
+    app = Guardian.open(home)
+    with serving_briefly(app) as url, showing_downloads(app.downloads), _client(url, token, app.worker.start) as client:
+        yield client
+
+
+@contextmanager
+def _client(url: str, token: str, start_working: Callable[[], None] | None) -> Iterator[Client]:
+    import httpx
+
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+    try:
+        with httpx.Client(base_url=f"{url}/api/v1", headers=headers, timeout=None, trust_env=False) as http:
+            yield Client(http, start_working)
+    except httpx.TransportError:
+        raise UnavailableError(cause=f"Guardian at {url} stopped answering.", fix="Run the command again.") from None
+
+
+def _joined(path: tuple[str, ...]) -> str:
+    """An id that is empty or holds a slash or dots still names one thing, which then does not exist."""
+    return "/".join(quote(part.replace("/", "-").replace(".", "-") or "-", safe="", errors="replace") for part in path)
+
+
+def _encoded(body: Data | None) -> str | None:
+    return None if body is None else json.dumps(body)
+
+
+def _raise_for(response: "httpx.Response") -> None:
+    if response.is_error:
+        raise _RefusedError(json.loads(response.read())["detail"])

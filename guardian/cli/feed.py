@@ -1,0 +1,96 @@
+"""Reading the feed, asking why, and correcting."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from guardian.cli.client import connect
+from guardian.cli.output import AsJson, Data, Limit, quoted, say, show
+from policies.wording import DONE, STAGES
+
+commands = typer.Typer()
+PostId = Annotated[str, typer.Argument(metavar="POST", help="The number that `guardian feed` shows.")]
+
+
+@commands.command()
+def feed(
+    context: typer.Context,
+    which: Annotated[Literal["kept", "folded", "all"], typer.Option("--show")] = "kept",
+    limit: Limit = 50,
+    cursor: Annotated[str | None, typer.Option(help="Go on from an earlier page.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the feed."""
+
+    def in_words(page: Data) -> str:
+        end = f"More: guardian feed --show {which} --cursor {page['next']}" if page["next"] else "You're caught up."
+        return "\n\n".join([*page["notices"], *map(post_lines, page["items"]), end])
+
+    with connect(context) as api:
+        api.settle()
+        show(api.call("GET", "feed", show=which, limit=limit, cursor=cursor), as_json, in_words)
+
+
+@commands.command()
+def why(context: typer.Context, post: PostId, as_json: AsJson = False) -> None:
+    """Show the reasons for a post's verdict."""
+    with connect(context) as api:
+        api.settle()
+        show(api.call("GET", "feed", post), as_json, _explained)
+
+
+@commands.command()
+def correct(
+    context: typer.Context,
+    post: PostId,
+    action: Annotated[
+        Literal["show", "fold", "raise"] | None,
+        typer.Option(help="By default, show a folded or raised post, and fold any other."),
+    ] = None,
+    value: Annotated[str | None, typer.Option(help="The id of the value that this is about.")] = None,
+    because: Annotated[str | None, typer.Option(help="Why, in your own words.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say what should have happened to a post."""
+    with connect(context) as api:
+        if action is None:
+            action = "show" if api.call("GET", "feed", post)["verdict"]["action"] in ("fold", "raise") else "fold"
+        made = api.call(
+            "POST", "feed", post, "corrections", body={"action": action, "value_id": value, "because": because}
+        )
+    show(made, as_json, _corrected)
+
+
+@commands.command()
+def undo(context: typer.Context, correction: str) -> None:
+    """Take a correction back."""
+    with connect(context) as api:
+        api.call("DELETE", "corrections", correction)
+    say("Undone.")
+
+
+def post_lines(post: Data) -> str:
+    verdict = post["verdict"]
+    head = f"{post['id']}  {'↳ ' * post['continues_thread']}{post['author']}"
+    head += f", boosted by {', '.join(post['boosted_by'])}" if post["boosted_by"] else ""
+    head += f", also shared in {', '.join(each['id'] for each in post['also_shared'])}" if post["also_shared"] else ""
+    lines = [" ".join(head.splitlines()), quoted(post["text"] or "(no text)")]
+    if verdict["reasons"] or verdict["action"] == "unjudged":
+        lines.append(f"  {DONE[verdict['action']]}" + "".join(f": {_reason(each)}" for each in verdict["reasons"][:1]))
+    return "\n".join(lines)
+
+
+def _reason(reason: Data) -> str:
+    under = f"“{reason['statement']}”, " if reason["statement"] else ""
+    return f"{under}by {STAGES[reason['decided_by']]}, score {reason['score']:.2f}"
+
+
+def _explained(post: Data) -> str:
+    reasons = [
+        f"- To {each['wants']}: {_reason(each)}\n{quoted(each['evidence'])}" for each in post["verdict"]["reasons"]
+    ]
+    return "\n".join([post_lines(post), "", *(reasons or ["None of your values has matched this post."])])
+
+
+def _corrected(correction: Data) -> str:
+    return f"Noted: {correction['action']} this post. To take it back: guardian undo {correction['id']}"

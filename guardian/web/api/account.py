@@ -1,0 +1,85 @@
+"""The Mastodon account and the timelines that are read."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel
+
+from connectors.mastodon.signin import PASTED_CODE
+from connectors.mastodon.timeline import SourceKind
+from guardian.feed.account import Identity
+from guardian.feed.sync import SyncResult
+from guardian.web.access import App
+from guardian.web.api.shapes import Body, Listing, Paging, ShortText
+
+router = APIRouter(tags=["account"])
+
+
+class PastedToken(Body):
+    server: ShortText
+    access_token: str
+
+
+class NewSignIn(Body):
+    server: ShortText
+    paste_code: bool = False
+    """Have the server show a code, instead of sending the browser back."""
+
+
+class SignIn(BaseModel):
+    url: str
+    state: str
+
+
+class SignInCode(Body):
+    code: ShortText
+
+
+class NewSource(Body):
+    kind: Literal["list", "hashtag"]
+    name: ShortText
+
+
+class Source(BaseModel, from_attributes=True):
+    id: str
+    kind: SourceKind
+    title: str
+
+
+@router.put("/account")
+def connect(app: App, body: PastedToken) -> Identity:
+    return app.accounts.connect(body.server, body.access_token)
+
+
+@router.post("/account/sign-ins")
+def begin_sign_in(app: App, request: Request, body: NewSignIn) -> SignIn:
+    begun = app.accounts.begin_sign_in(
+        body.server, PASTED_CODE if body.paste_code else str(request.url_for("signed_in"))
+    )
+    return SignIn(url=begun.url, state=begun.state)
+
+
+@router.post("/account/sign-ins/{state}")
+def finish_sign_in(app: App, state: str, body: SignInCode) -> Identity:
+    return app.accounts.finish_sign_in(state, body.code)
+
+
+@router.post("/sync")
+def sync(app: App) -> SyncResult:
+    return app.syncer.sync()
+
+
+@router.get("/sources")
+def list_sources(app: App, paging: Paging) -> Listing[Source]:
+    return paging.of(list(map(Source.model_validate, app.sources.all())))
+
+
+@router.post("/sources")
+def add_source(app: App, body: NewSource) -> Source:
+    add = app.sources.add_list if body.kind == "list" else app.sources.add_hashtag
+    return Source.model_validate(add(body.name))
+
+
+@router.delete("/sources/{source_id}", status_code=204)
+def remove_source(app: App, source_id: str) -> None:
+    app.sources.remove(source_id)

@@ -1,0 +1,138 @@
+"""Chat, memories, reflections, the plan and the digest."""
+
+from collections.abc import AsyncIterator, Generator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Query
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+from pydantic_core import to_json
+from starlette.concurrency import iterate_in_threadpool
+
+from connectors.errors import GuardianError
+from guardian.companion import digest
+from guardian.companion.chat import Reply
+from guardian.companion.planning import Plan
+from guardian.limits import MAX_MEMORIES_AT_ONCE, MAX_MESSAGE_LENGTH
+from guardian.models.generate import Piece
+from guardian.store.memories import NewMemory
+from guardian.web.access import App
+from guardian.web.api.shapes import Body, Day, Listing, Paging, Post, ShortText
+from policies.memories import Memory
+from policies.retrieval import Parts
+
+router = APIRouter(tags=["companion"])
+
+
+class ChatMessage(Body):
+    message: str
+
+
+class Note(Body):
+    text: str
+    at: datetime | None = None
+    """Now if left out. With no offset, it is in the user's time zone."""
+    speaker: ShortText | None = None
+    conversation: ShortText | None = None
+    ref: ShortText | None = None
+
+
+class Notes(Body):
+    memories: list[Note] = Field(max_length=MAX_MEMORIES_AT_ONCE)
+
+
+@dataclass(frozen=True)
+class FoundMemory(Memory):
+    parts: Parts | None = None
+
+
+@dataclass(frozen=True)
+class Digest(digest.Digest):
+    posts: list[Post]  # type: ignore[assignment]
+
+    @classmethod
+    def of(cls, made: digest.Digest) -> "Digest":
+        return replace(cls(**vars(made)), posts=list(map(Post.of, made.posts)))
+
+
+@router.post("/chat", response_model=Reply, responses={200: {"content": {"text/event-stream": {}}}})
+def chat(app: App, body: ChatMessage, accept: Annotated[str, Header()] = "") -> Piece | Reply | StreamingResponse:
+    """A stream has a `piece` event for each sentence, then `done` with the whole reply, or `error`."""
+    turn = app.talk(body.message)
+    if "text/event-stream" not in accept:
+        return list(turn)[-1]
+    # A fault before the first sentence still gets its own status code.
+    return StreamingResponse(_events(next(turn), turn), media_type="text/event-stream")
+
+
+async def _events(first: Piece | Reply, rest: Generator[Piece | Reply, None, None]) -> AsyncIterator[bytes]:
+    try:
+        yield _event(first)
+        async for each in iterate_in_threadpool(rest):
+            yield _event(each)
+    except GuardianError as error:
+        yield _event({"detail": str(error)})
+    finally:
+        rest.close()  # If the reader has left, this stops the model and logs what it wrote.
+
+
+def _event(data: Piece | Reply | dict[str, str]) -> bytes:
+    name = b"piece" if isinstance(data, Piece) else b"done" if isinstance(data, Reply) else b"error"
+    return b"event: %s\ndata: %s\n\n" % (name, to_json(data, ensure_ascii=True))
+
+
+@router.post("/memories")
+def add_memories(app: App, body: Notes) -> Listing[Memory]:
+    notes = [
+        NewMemory("note", each.text, app.clock.instant(each.at), each.speaker or None, each.conversation, each.ref)
+        for each in body.memories
+    ]
+    return Listing(items=app.memory.add(notes))
+
+
+@router.get("/memories")
+def list_memories(
+    app: App, paging: Paging, q: Annotated[str, Query(max_length=MAX_MESSAGE_LENGTH)] = ""
+) -> Listing[FoundMemory]:
+    """Best first with `q`, else newest first."""
+    if q.strip():
+        return paging.of([FoundMemory(**vars(found.memory), parts=found.parts) for found in app.retriever.search(q)])
+    return paging.fetch(lambda limit, offset: [FoundMemory(**vars(each)) for each in app.memory.newest(limit, offset)])
+
+
+@router.get("/memories/{memory_id}")
+def get_memory(app: App, memory_id: str) -> Memory:
+    return app.memory.get(memory_id)
+
+
+@router.delete("/memories/{memory_id}", status_code=204)
+def forget(app: App, memory_id: str) -> None:
+    app.memory.forget([memory_id])
+
+
+@router.post("/reflections")
+def reflect(app: App) -> Listing[Memory]:
+    return Listing(items=app.reflector.reflect())
+
+
+@router.get("/plan/{date}")
+def get_plan(app: App, day: Day) -> Plan:
+    return app.planner.get(day)
+
+
+@router.post("/plan/{date}")
+def make_plan(app: App, day: Day) -> Plan:
+    return app.planner.make(day)
+
+
+@router.get("/digest/{date}")
+def get_digest(app: App, day: Day) -> Digest:
+    """Today's summary is written at the first request that finds something to write about, and again in the evening."""
+    return Digest.of(app.digests.get_or_make(day))
+
+
+@router.post("/digest/{date}")
+def make_digest(app: App, day: Day) -> Digest:
+    return Digest.of(app.digests.make(day))

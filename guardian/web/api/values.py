@@ -1,0 +1,96 @@
+"""Stated values."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any
+
+from fastapi import APIRouter
+from pydantic import AfterValidator, AwareDatetime, Field
+
+from guardian.store.values import Revision
+from guardian.web.access import App
+from guardian.web.api.shapes import Body, Listing, Paging, ShortText
+from policies import values
+from policies.conflicts import contradictions
+from policies.values import Hours, Reading, Strength, ValueAction, ValueKind
+from policies.wording import meaning_of
+
+router = APIRouter(tags=["values"])
+
+_Words = Annotated[ShortText, AfterValidator(str.strip)]
+_Handle = Annotated[_Words, AfterValidator(lambda typed: typed.lstrip("@").lower())]
+
+
+class ValueChange(Body):
+    """A new sentence is read afresh. The other fields then overrule the reading, each only if it is given."""
+
+    statement: str | None = None
+    action: ValueAction = "none"
+    subject: _Words = ""
+    kind: ValueKind = "subject"
+    strength: Strength = "normal"
+    exceptions: Annotated[tuple[Annotated[_Words, Field(min_length=1)], ...], Field(max_length=5)] = ()
+    people: Annotated[tuple[Annotated[_Handle, Field(min_length=1)], ...], Field(max_length=100)] = ()
+    hours: Hours | None = None
+    until: AwareDatetime | None = None
+    strict: bool = False
+
+    @property
+    def of_reading(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.model_fields_set - {"statement"}}
+
+
+class NewValue(ValueChange):
+    statement: str
+
+
+@dataclass(frozen=True)
+class Value:
+    id: str
+    statement: str
+    action: ValueAction
+    until: datetime | None
+    revision: int
+    reading: Reading
+    meaning: str
+    """The reading in plain words."""
+    warnings: list[str]
+    """Other values that this one contradicts, and how that ends."""
+
+
+def described(app: App, value: values.Value, others: list[values.Value] | None = None) -> Value:
+    reading = value.reading
+    warnings = contradictions(value, app.values.all() if others is None else others, app.settings.feed.on_conflict)
+    meaning = meaning_of(reading, app.clock.zone)
+    return Value(value.id, value.statement, reading.action, reading.until, value.revision, reading, meaning, warnings)
+
+
+@router.post("/values")
+def add_value(app: App, body: NewValue) -> Value:
+    return described(app, app.values.state(body.statement, body.of_reading))
+
+
+@router.get("/values")
+def list_values(app: App, paging: Paging) -> Listing[Value]:
+    stated = app.values.all()
+    return paging.of([described(app, value, stated) for value in stated])
+
+
+@router.get("/values/{value_id}")
+def get_value(app: App, value_id: str) -> Value:
+    return described(app, app.values.get(value_id))
+
+
+@router.patch("/values/{value_id}")
+def edit_value(app: App, value_id: str, body: ValueChange) -> Value:
+    return described(app, app.values.state(body.statement, body.of_reading, value_id))
+
+
+@router.delete("/values/{value_id}", status_code=204)
+def remove_value(app: App, value_id: str) -> None:
+    app.values.remove(value_id)
+
+
+@router.get("/values/{value_id}/history")
+def value_history(app: App, value_id: str, paging: Paging) -> Listing[Revision]:
+    return paging.of(app.values.history(value_id))

@@ -1,0 +1,64 @@
+"""The FastAPI application, and how a fault becomes an answer."""
+
+from typing import Any
+
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from connectors.errors import GuardianError, InputError, NotFoundError, NotReadyError, RateLimitedError
+from connectors.text import printable
+from guardian.app import VERSION, Guardian
+from guardian.web import pages
+from guardian.web.access import Access, require_caller, require_reader
+from guardian.web.api import account, companion, feed, system, values
+from guardian.web.api.shapes import Problem
+from guardian.web.guard import Guard
+
+_STATUS_OF = {InputError: 422, NotFoundError: 404, NotReadyError: 409, RateLimitedError: 429}
+
+
+def create_application(guardian: Guardian, access: Access, bound_to: str = "127.0.0.1") -> FastAPI:
+    # FastAPI's documentation pages load their scripts from a CDN, and its schema route takes no token.
+    application = FastAPI(title="Guardian", version=VERSION, openapi_url=None)
+    application.state.guardian, application.state.access = guardian, access
+    application.add_middleware(Guard, bound_to=bound_to)
+    for kind in (GuardianError, RequestValidationError, HTTPException, Exception):
+        application.add_exception_handler(kind, _answer_fault)
+
+    @application.get("/api/v1/health")
+    @application.get("/health", include_in_schema=False)
+    def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @application.get("/openapi.json", include_in_schema=False, dependencies=[Depends(require_reader)])
+    def schema() -> dict[str, Any]:
+        return application.openapi()
+
+    faults: dict[int | str, dict[str, Any]] = {"4XX": {"model": Problem}, "5XX": {"model": Problem}}
+    api = APIRouter(prefix="/api/v1", dependencies=[Depends(require_caller)], responses=faults)
+    for subject in (system, account, values, feed, companion):
+        api.include_router(subject.router)
+    application.include_router(api)
+    application.include_router(pages.entrance)
+    application.include_router(pages.router)
+    application.mount("/static", StaticFiles(packages=[("guardian.web", "static")]))
+    return application
+
+
+def _answer_fault(request: Request, error: Exception) -> Response:
+    status, detail, headers = 500, "Guardian met a bug. The terminal that it runs in has the details.", None
+    if isinstance(error, GuardianError):
+        status, detail = next((code for kind, code in _STATUS_OF.items() if isinstance(error, kind)), 503), str(error)
+    elif isinstance(error, HTTPException):
+        status, detail, headers = error.status_code, error.detail, error.headers
+    elif isinstance(error, RequestValidationError):
+        # What was sent is never repeated: it may be a token.
+        fault = error.errors()[0]
+        field = ".".join(map(str, fault["loc"][1:])) or "the body"
+        status, detail = 422, f"`{field}` is wrong: {fault['msg']}. Correct it and try again."
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"detail": printable(detail)}, status, headers)
+    return pages.fault_page(request, status, printable(detail))

@@ -1,0 +1,94 @@
+"""Runs the application on a socket."""
+
+import errno
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from filelock import Timeout
+
+from connectors.errors import InputError, NotReadyError
+from guardian.app import Guardian
+from guardian.home import Home, write_private
+from guardian.schedule import Schedule
+from guardian.web.access import Access
+from guardian.web.application import create_application
+
+
+def serve(home: Home, host: str, port: int, announce: Callable[[Guardian, str, str], None]) -> None:
+    """Until interrupted. `announce` gets the address and a link that signs a browser in."""
+    with _listen(host, port) as listener, _only_server(home):
+        app, access = Guardian.open(home), Access(home.api_token())
+        schedule, url = Schedule(app), _url(listener)
+        write_private(home.server_address, url)
+        app.start()
+        schedule.start()
+        try:
+            announce(app, url, url + access.new_link())
+            _server(app, access, host).run([listener])
+        finally:
+            schedule.stop()
+            app.worker.stop()
+
+
+@contextmanager
+def serving_briefly(app: Guardian) -> Iterator[str]:
+    """The API alone, on a spare loopback port, with no schedule. Yields its address."""
+    with _listen("127.0.0.1", 0) as listener:
+        url, server = _url(listener), _server(app, Access(app.home.api_token()), "127.0.0.1")
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            app.worker.stop()
+            thread.join(timeout=5)
+
+
+def _server(app: Guardian, access: Access, host: str) -> uvicorn.Server:
+    # No access log: addresses hold sign-in codes and searches.
+    config = uvicorn.Config(
+        create_application(app, access, host),
+        access_log=False,
+        log_level="error",
+        ws="none",
+        timeout_graceful_shutdown=3,
+    )
+    return uvicorn.Server(config)
+
+
+@contextmanager
+def _only_server(home: Home) -> Iterator[None]:
+    home.create()
+    try:
+        held = home.lock("serve").acquire(timeout=1)
+    except Timeout:
+        raise NotReadyError(
+            cause=f"Guardian is already running on {home.data}.", fix="Open it with `guardian open`, or stop it first."
+        ) from None
+    with held:
+        home.server_address.unlink(missing_ok=True)
+        yield
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            fix = "If Guardian is running there, use `guardian open`. Otherwise choose another with --port."
+            raise InputError(cause=f"Port {port} is already in use.", fix=fix) from None
+        raise InputError(
+            cause=f"Guardian cannot listen on {host} port {port}: {error.strerror}.", fix="Check --host and --port."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,37 @@
+"""Puts posts straight into a Guardian's record, and reads their verdicts."""
+
+import itertools
+from html import escape
+
+from connectors.mastodon.signin import Account
+from connectors.post import Entry, Post
+
+ME = Account("https://home.example", id="1", acct="me", access_token="unused")
+_numbers = itertools.count(1000)
+
+
+def make_post(body, **fields):
+    """By an author of its own, unless one is given."""
+    number = str(next(_numbers))
+    usual = {"status_id": number, "author": f"user{number}@far.example", "author_id": number}
+    return Post(**usual | {"body": body, "html": f"<p>{escape(body)}</p>"} | fields)
+
+
+def receive(app, *posts):
+    """Takes posts or their texts, oldest first, and gives Guardian's ids for them."""
+    posts = [make_post(post) if isinstance(post, str) else post for post in posts]
+    app.store.posts.save([Entry(post.status_id, post) for post in reversed(posts)], ME, app.clock.now())
+    app.store.work.add("score", [value.id for value in app.values.all()])
+    stored = app.store.posts.by_status_ids(ME.server, [post.status_id for post in posts])
+    ids = {each.post.status_id: each.id for each in stored}
+    return [ids[post.status_id] for post in posts]
+
+
+def settle(app):
+    while app.worker.step():
+        pass
+    assert app.worker.problems == []
+
+
+def actions(app, ids):
+    return [app.feed.post(post_id).verdict.action for post_id in ids]
