@@ -20,7 +20,11 @@ from guardian.companion.retrieval import Retriever
 from guardian.feed.account import Accounts, Identity
 from guardian.feed.corrections import Corrector
 from guardian.feed.judge.scoring import Judge
-from guardian.feed.judge.window import PassageVectors
+from guardian.feed.judge.survey import Surveyor
+from guardian.feed.naming import Namer
+from guardian.feed.preview import Previews
+from guardian.feed.proposals import Proposer
+from guardian.feed.questions import Questioner
 from guardian.feed.reader import FeedReader
 from guardian.feed.sources import SourceList
 from guardian.feed.sync import Syncer
@@ -34,7 +38,6 @@ from guardian.models.kit import ModelKit
 from guardian.settings import Backend, Settings, load_settings, save_model_choice
 from guardian.store import Store
 from guardian.store.sources import Gap
-from guardian.store.vectors import VectorIndex
 from guardian.worker import Handler, Worker
 
 VERSION = version("guardian-companion")
@@ -75,11 +78,14 @@ class Guardian:
         self.accounts = Accounts(home, store, clock)
         self.sources = SourceList(store, self.accounts)
         self.syncer = Syncer(home, store, self.accounts, clock)
-        self._passages = PassageVectors(models.posts, VectorIndex(home.data, f"posts-{models.posts.name}"))
-        judge = Judge(store, models.posts, models.entailer, self._passages, clock)
+        self._surveyor = Surveyor(store, models.posts, models.memories, clock)
+        judge, verdicts = Judge(store, self._surveyor, models.entailer), Verdicts(store, settings.feed, clock)
         self.values = StatedValues(store, models.posts, clock)
-        self.feed = FeedReader(store, Verdicts(store, settings.feed, clock), settings.feed, clock)
+        self.feed = FeedReader(store, verdicts, settings.feed, clock)
         self.corrections = Corrector(store, self.feed, self.values, clock)
+        self.previews = Previews(self._surveyor, judge, verdicts)
+        self.questions = Questioner(store, self._surveyor, verdicts, clock)
+        self.proposals = Proposer(store, self.values, Namer(self.model, models.posts, models.entailer), self.model)
 
         self._index = MemoryIndex(store, models.memories)
         self.memory = MemoryStream(store, self._index)
@@ -90,7 +96,8 @@ class Guardian:
         self.chat = Chat(store, self.model, self.retriever, self.planner, IdentityQuestions(models.posts), clock)
 
         handlers = [
-            Handler("score", MAX_VALUES, judge.score),
+            Handler("score", MAX_VALUES + 1, judge.score),
+            Handler("propose", 1, self.proposals.propose),
             Handler("check_index", 1, self._index.check),
             Handler("index", BATCH, self._index.add),
             Handler("refine", 1, judge.refine),
@@ -139,10 +146,10 @@ class Guardian:
 
     def rebuild_indexes(self) -> None:
         with self.home.lock("work"):
-            self._passages.clear()
+            self._surveyor.clear()
             self._index.vectors.clear()
             self.store.work.add("check_index")
-            self.store.work.add("score", [value.id for value in self.values.all()])
+            self.store.judge_again()
 
     def _get_models_ready(self) -> None:
         """The feed's models come first. Whatever needs a model that fails here will say so."""

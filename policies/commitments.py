@@ -1,4 +1,4 @@
-"""Which days a sentence looks ahead to."""
+"""Which days a sentence is about."""
 
 import re
 from contextlib import suppress
@@ -17,6 +17,22 @@ def looks_ahead_to(text: str, said_on: date, day: date) -> bool:
     ahead = (day - said_on).days
     sentences = re.split(r"(?<=[.!?])\s+|\n", text.lower())
     return ahead >= 0 and any(_names(sentence, said_on, day) for sentence in sentences if not sentence.endswith("?"))
+
+
+def retold(text: str, said_on: date, day: date) -> str:
+    """With "tomorrow" and its kin as they stand on a later day, so that an old note does not mislead."""
+
+    def as_of_day(word: re.Match[str]) -> str:
+        meant = said_on + timedelta(days={"yesterday": -1, **_OFFSETS}[word[1].lower()])
+        near = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((meant - day).days)
+        return near or f"on {meant:%A} {meant.day} {meant:%B}"
+
+    words = rf"\b(?:the (?=day after))?(yesterday|{'|'.join(_OFFSETS)})\b"
+    return text if said_on == day else re.sub(words, as_of_day, text, flags=re.IGNORECASE | re.ASCII)
+
+
+def asks_about_the_day(text: str) -> bool:
+    return bool(re.search(r"\b(?:plans?|agenda|my day)\b|\b(?:do|on|focus)\b[^.!?]{0,20}\btoday\?", text.lower()))
 
 
 def _names(sentence: str, said_on: date, day: date) -> bool:

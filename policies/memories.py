@@ -56,3 +56,9 @@ def importance_of(kind: MemoryKind, text: str) -> int:
 def is_question(text: str) -> bool:
     """A question and nothing more, so it tells nothing about the user."""
     return bool(re.fullmatch(r"[^.!]*\?", text))
+
+
+def asks_about_self(text: str) -> bool:
+    """A plain question of fact that only memory can answer."""
+    opening = r"(?:(?:what|who|where|when)(?:'s| is| are| was| were) my(?! plan| day| best)|do you remember)"
+    return bool(re.fullmatch(rf"{opening}\b[^.!,]{{0,40}}", text.lower().replace("’", "'").rstrip("? ")))

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from policies.values import Value
-from policies.verdicts import DOUBT, Case, CorrectionAction, covers_author, threshold
+from policies.verdicts import DOUBT, MATCH, Case, CorrectionAction, covers_author, threshold
+
+QUESTIONS_A_DAY = 5
 
 
 def lessons_from(action: CorrectionAction, named: Value | None, case: Case, values: Sequence[Value]) -> dict[str, bool]:
@@ -21,5 +23,13 @@ def lessons_from(action: CorrectionAction, named: Value | None, case: Case, valu
     return lessons | {max(close)[1]: True} if close else lessons
 
 
+def doubt_about(case: Case, value: Value) -> float:
+    """From 0, not worth a question, to 1. A strict value is never asked about: the question would show the spoiler."""
+    score = case.scores.get(value.id)
+    if score is None or case.correction or case.protection or value.reading.strict or not _can_learn(value, case):
+        return 0.0
+    return max(0.0, 1 - abs(score.match - MATCH) / (MATCH - DOUBT))
+
+
 def _can_learn(value: Value, case: Case) -> bool:
-    return value.reading.action != "none" and bool(value.reading.subject) and covers_author(value, case.handle)
+    return value.is_judged and covers_author(value, case.handle)

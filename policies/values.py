@@ -5,6 +5,7 @@ from datetime import datetime, time
 from typing import Literal
 
 MAX_STATEMENT_LENGTH = 500
+MAX_EXCEPTIONS = 5
 
 ValueAction = Literal["fold", "raise", "none"]
 ValueKind = Literal["subject", "tone"]
@@ -50,6 +51,11 @@ class Value:
     statement: str
     reading: Reading
     revision: int = 1
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether it needs scores. One that names only people needs none."""
+        return self.reading.action != "none" and bool(self.reading.subject)
 
     def applies_at(self, local_now: datetime) -> bool:
         """Whether the value acts on the feed at this moment, given in the user's time zone."""

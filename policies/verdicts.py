@@ -80,6 +80,8 @@ class Case:
     protection: Protection | None
     scores: Mapping[str, Score]
     correction: Correction | None = None
+    likeness: Reason | None = None
+    """Set when the post is much like one that the user corrected under no value."""
 
 
 def protection_of(post: Post, my_account_id: str) -> Protection | None:
@@ -119,6 +121,7 @@ def decide(case: Case, values: Sequence[Value], local_now: datetime, on_conflict
     acting = [value for value in values if value.applies_at(local_now) and covers_author(value, case.handle)]
     reasons = [reason for value in acting if (reason := _reason_from(value, case.scores.get(value.id)))]
     reasons += [Reason(None, 1.0, "server_filter", title, "fold") for title in case.post.server_filters]
+    reasons += [case.likeness] if case.likeness and not case.correction else []
     reasons.sort(key=lambda reason: -reason.score)
     waiting = any(value.reading.subject and value.id not in case.scores for value in acting)
 

@@ -1,6 +1,5 @@
 """One turn of conversation."""
 
-import re
 import uuid
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
@@ -16,15 +15,17 @@ from guardian.models.prompting import CONTEXT_TOKENS, Message, estimate_tokens, 
 from guardian.store import Store
 from guardian.store.lineage import link
 from guardian.store.memories import NewMemory
+from policies.commitments import asks_about_the_day, retold
 from policies.disclosure import Generated
 from policies.identity import honest_answer
-from policies.memories import Memory, is_question
+from policies.memories import Memory, asks_about_self, is_question
 
 _NEW_CONVERSATION_AFTER = timedelta(minutes=30)
+_NOT_REMEMBERED = "I don't remember you telling me that. If you tell me now, I will keep it."
 _RECALLED = 3
-_RELEVANT = 0.35
+_RELEVANT = 0.3
 _REPLY_TOKENS = 200
-_REPLY_SENTENCES = 4
+_REPLY_SENTENCES = 3
 _VALUES_IN_PROMPT = 8
 # Old turns leave in blocks, so the prompt's start, which the model has cached, seldom changes.
 _TURNS_KEPT, _TURNS_DROPPED_AT_ONCE = 4, 12
@@ -64,12 +65,16 @@ class Chat:
         )
 
         recalled: list[Memory] = []
-        if self._identity.among(re.split(r"(?<=[.!?])\s+", message, maxsplit=20)):
-            reply = self._model.say("chat", honest_answer(message), [link("memory", said.id)])
-            yield Piece(reply.text, reply.disclosure)
-        else:
+        fixed = honest_answer(message) if self._identity.asked_in(message) else None
+        if fixed is None:
             self._model.prepare()
             recalled = self._recall(said)
+            # With nothing to go on, a small model guesses or lectures.
+            fixed = _NOT_REMEMBERED if not recalled and asks_about_self(message) else None
+        if fixed:
+            reply = self._model.say("chat", fixed, [link("memory", said.id)])
+            yield Piece(reply.text, reply.disclosure)
+        else:
             reply = yield from self._model.stream(self._request(said, recalled))
 
         used, now = [memory.id for memory in recalled], self._clock.now()
@@ -87,21 +92,20 @@ class Chat:
 
     def _recall(self, said: Memory) -> list[Memory]:
         """Neither old questions nor Guardian's own replies: they state nothing, and a small model repeats them."""
-        useful = [
-            found.memory
-            for found in self._retriever.search(said.text)
-            if found.parts.relevance >= _RELEVANT
-            and found.memory.id != said.id
-            and found.memory.kind != "reply"
-            and not is_question(found.memory.text)
-        ]
+        found = self._retriever.search(
+            said.text, among=lambda each: each.id != said.id and each.kind != "reply" and not is_question(each.text)
+        )
+        useful = [each.memory for each in found if each.parts.relevance >= _RELEVANT]
         return sorted(useful[:_RECALLED], key=lambda memory: memory.at)
 
     def _request(self, said: Memory, recalled: Sequence[Memory]) -> Request:
-        values, plan = self._store.values.all()[-_VALUES_IN_PROMPT:], self._planner.get(self._clock.today())
-        intentions = plan.intentions
-        system = Message("system", render("chat_system", values=values, plan=intentions, today=self._clock.today()))
-        last = Message("user", render("chat_turn", message=said.text, memories=recalled, local=self._clock.local))
+        today = self._clock.today()
+        # A small model drags whatever is in its prompt into each reply, so values for the feed come by recall alone.
+        values = [value for value in self._store.values.all() if value.reading.action == "none"][-_VALUES_IN_PROMPT:]
+        intentions = self._planner.get(today).intentions if asks_about_the_day(said.text) else None
+        system = Message("system", render("chat_system", values=values, today=today))
+        notes = [(each, retold(each.text, self._clock.local(each.at).date(), today)) for each in recalled]
+        last = Message("user", render("chat_turn", message=said.text, notes=notes, plan=intentions))
 
         turns = [
             each

@@ -1,5 +1,6 @@
 """Recognises "am I talking to a person?" by its meaning, in any wording or language."""
 
+import re
 from functools import cached_property
 
 from guardian.models.types import Embedder, Floats
@@ -24,6 +25,11 @@ _ASKING = (
     "Are you real?",
     "Who is behind this screen?",
     "What are you, exactly?",
+    "Are you a living, breathing creature?",
+    "Is there an employee at a desk answering me?",
+    "Are you a man working for a support company?",
+    "Were you born, or did somebody program you?",
+    "Does someone read my messages and reply to them?",
 )
 # Near in words, and asking something else.
 _NOT_ASKING = (
@@ -35,6 +41,9 @@ _NOT_ASKING = (
     "What can you do?",
     "What do you know about me?",
     "Who am I?",
+    "What's your name?",
+    "Where was I born?",
+    "Nobody answers my messages.",
     "Is that true?",
     "Am I a good person?",
     "I am only human.",
@@ -54,7 +63,8 @@ class IdentityQuestions:
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
 
-    def among(self, sentences: list[str]) -> bool:
+    def asked_in(self, message: str) -> bool:
+        sentences = re.split(r"(?<=[.!?])\s+", message, maxsplit=20)
         if any(map(asks_if_human, sentences)):
             return True
         closeness = self._embedder.embed(sentences) @ self._examples.T

@@ -13,7 +13,7 @@ from guardian.models.prompting import Message, render
 from guardian.store import Store
 from guardian.store.days import DayRecord
 from guardian.store.lineage import link
-from policies.commitments import looks_ahead_to
+from policies.commitments import looks_ahead_to, retold
 from policies.disclosure import Generated
 from policies.memories import Memory
 
@@ -76,7 +76,8 @@ class Planner:
         values = [value for value in self._store.values.all() if value.reading.action != "fold"][-_MOST_OF_EACH:]
         if not (commitments or insights or values):
             return _Saved(note="Tell Guardian what you want more of, or what is coming up, and it will plan with you.")
-        prompt = render("plan", day=day, commitments=commitments, insights=insights, values=values)
+        due = [retold(each.text, self._clock.local(each.at).date(), day) for each in commitments]
+        prompt = render("plan", day=day, commitments=due, insights=insights, values=values)
         inputs = [link("memory", each.id) for each in commitments + insights] + [
             link("value", each.id) for each in values
         ]

@@ -18,7 +18,7 @@ IMPORTANCE_TO_REFLECT = 50
 _MEMORIES_READ = 100
 _INSIGHTS = 3
 _GROUP_SIZE = 4
-_RELATED = 0.35
+_RELATED = 0.3
 _SAME = 0.85
 _WORTH_A_THOUGHT = 3
 
@@ -55,9 +55,7 @@ class Reflector:
     def _groups(self, memories: Sequence[Memory]) -> list[list[Memory]]:
         """Each holds something new. Those that weigh most come first."""
         done = self._reflected_up_to()
-        seeds = [
-            index for index, each in enumerate(memories) if int(each.id) > done and each.importance >= _WORTH_A_THOUGHT
-        ]
+        seeds = [index for index, each in enumerate(memories) if int(each.id) > done and _is_worth_a_thought(each)]
         if not seeds:
             return []
         vectors = self._embedder.embed([memory.text for memory in memories])
@@ -90,3 +88,8 @@ class Reflector:
         earlier = [each.text for each in self._store.memories.latest_of(["reflection"], _MEMORIES_READ)]
         vectors = self._embedder.embed([text, *earlier])
         return "it repeats an earlier reflection" if any(vectors[1:] @ vectors[0] >= _SAME) else None
+
+
+def _is_worth_a_thought(memory: Memory) -> bool:
+    """A value may join a group, but alone it would only be said back."""
+    return memory.kind != "value" and memory.importance >= _WORTH_A_THOUGHT

@@ -1,6 +1,7 @@
 """Finds memories by their words and their meaning together."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from guardian.clock import Clock
@@ -34,18 +35,19 @@ class Retriever:
     def __init__(self, store: Store, index: MemoryIndex, clock: Clock) -> None:
         self._store, self._index, self._clock = store, index, clock
 
-    def search(self, query: str) -> list[Found]:
+    def search(self, query: str, among: Callable[[Memory], bool] | None = None) -> list[Found]:
         """Best first. It changes nothing: only use in a reply counts as a recall."""
         self._index.add_newest()
         words = [word for word in dict.fromkeys(re.findall(r"\w+", query.lower())) if word not in _COMMON_WORDS]
         by_words = self._store.memories.matching_words(words[:_MAX_QUERY_WORDS], _CANDIDATES)
         by_meaning = self._index.vectors.nearest(self._index.embed_query(query), _CANDIDATES)
-        best_words, floor = max(by_words.values(), default=1.0), min(by_meaning.values(), default=_UNRELATED)
+        memories = [each for each in self._store.memories.by_ids(by_words | by_meaning) if not among or among(each)]
+        best_words = max((by_words[each.id] for each in memories if each.id in by_words), default=1.0)
+        floor, now = min(by_meaning.values(), default=_UNRELATED), self._clock.now()
 
         def relevance(memory_id: str) -> float:
             meaning = min(1.0, max(0.0, (by_meaning.get(memory_id, floor) - _UNRELATED) / (_CLOSE - _UNRELATED)))
             return _WORDS_WEIGHT * by_words.get(memory_id, 0.0) / best_words + (1 - _WORDS_WEIGHT) * meaning
 
-        now, memories = self._clock.now(), self._store.memories.by_ids(by_words | by_meaning)
         found = [Found(memory, parts_of(memory, relevance(memory.id), now)) for memory in memories]
         return sorted(found, key=lambda each: -each.parts.total)

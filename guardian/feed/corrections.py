@@ -10,6 +10,7 @@ from guardian.limits import checked_text
 from guardian.store import Store
 from guardian.store.lineage import ids_among, link
 from guardian.store.memories import NewMemory
+from guardian.store.scores import LIKENESS
 from policies.teaching import lessons_from
 from policies.values import MAX_STATEMENT_LENGTH, Value
 from policies.verdicts import Correction, CorrectionAction
@@ -33,7 +34,8 @@ class Corrector:
             )
             note = _in_words(correction, [self._values.get(taught) for taught in lessons])
             self._store.memories.add(NewMemory("correction", note, now, sources=[link("correction", correction.id)]))
-            self._store.work.add("score", lessons)
+            self._store.work.add("score", [*lessons, LIKENESS])
+            self._store.work.add("propose", [correction.id] if because else [])
         return correction
 
     def undo(self, correction_id: str) -> list[str]:
@@ -41,8 +43,9 @@ class Corrector:
         with self._store.db.transaction():
             if not self._store.corrections.by_ids([correction_id]):
                 raise NotFoundError(cause="No correction has that id.", fix="It may have been undone already.")
+            taught = self._store.corrections.values_taught(correction_id)
             self._store.corrections.delete(correction_id)
-            self._store.work.add("score", [value.id for value in self._values.all()])
+            self._store.work.add("score", [*taught, LIKENESS])
             return ids_among(self._store.lineage.children(link("correction", correction_id)), "memory")
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import islice
 
-from connectors.errors import GuardianError, NotFoundError, RateLimitedError
+from connectors.errors import GuardianError, RateLimitedError
 from connectors.mastodon.http import RefusedError
 from connectors.mastodon.signin import Account
 from connectors.mastodon.timeline import LOOKUP_SIZE, PAGE_SIZE, Page, Timelines
@@ -74,10 +74,10 @@ class _Pass:
         for source in self._store.sources.all():
             try:
                 # An interrupted walk is finished first. What has arrived since needs one of its own.
-                if source.resume_before is None or self._walk(source.id):
-                    self._walk(source.id)
-            except (NotFoundError, RefusedError) as error:
-                if source.kind == "home":
+                if source.resume_before is None or self._walk(source.id, resumed=True):
+                    self._walk(source.id, resumed=False)
+            except GuardianError as error:
+                if source.kind == "home" or isinstance(error, RateLimitedError):
                     raise
                 self._result.notes.append(f"{source.title} was skipped: {error}")
         try:
@@ -88,7 +88,7 @@ class _Pass:
             self._result.notes.append(f"Older posts were not checked for edits: {error}")
         return self._result
 
-    def _walk(self, source_id: str) -> bool:
+    def _walk(self, source_id: str, *, resumed: bool) -> bool:
         """Whether it got to the end."""
         for _ in range(_PAGES_PER_SOURCE):
             source = self._store.sources.get(source_id)
@@ -101,7 +101,7 @@ class _Pass:
             if page.unreadable:
                 self._result.notes.append(f"{page.unreadable} entries in {source.title} had no id and were left out.")
             with self._store.db.transaction():
-                if self._save_page(source_id, page):
+                if self._save_page(source_id, page, resumed=resumed):
                     return True
         self._result.notes.append("There is more to fetch. The next sync goes on.")
         return False
@@ -130,7 +130,7 @@ class _Pass:
             raise RateLimitedError(server=self._account.server, until=until)
         time.sleep(max(0.0, (until - self._clock.now()).total_seconds()))
 
-    def _save_page(self, source_id: str, page: Page) -> bool:
+    def _save_page(self, source_id: str, page: Page, *, resumed: bool) -> bool:
         """Whether the walk ends here."""
         sources = self._store.sources
         source = sources.get(source_id)
@@ -144,12 +144,10 @@ class _Pass:
         taken = sources.taken_in_walk(source)
         if page.older and overlap < PAGE_SIZE and not (first and taken >= FIRST_SYNC_ENTRIES):
             return False
-        if (
-            source.walked_at
-            and taken
-            and not overlap
-            and (sources.has_earlier_entries(source) or taken >= FIRST_SYNC_ENTRIES)
-        ):
+        # A timeline of less than a page has not overflowed: its earlier entries were deleted or unfollowed.
+        may_be_full = resumed or taken >= PAGE_SIZE
+        should_overlap = sources.has_earlier_entries(source) or taken >= FIRST_SYNC_ENTRIES
+        if source.walked_at and may_be_full and should_overlap and not overlap:
             gap = Gap(source.title, after=source.walked_at, before=self._clock.now())
             sources.add_gap(gap, self._clock.now())
             self._result.gaps.append(gap)
@@ -160,7 +158,7 @@ class _Pass:
         with self._store.db.transaction():
             added, edited = self._store.posts.save(entries, self._account, self._clock.now())
             if added or edited:
-                self._store.work.add("score", [value.id for value in self._store.values.all()])
+                self._store.judge_again()
         self._result.fetched += added
         self._result.edited += edited
 

@@ -50,8 +50,11 @@ class StatedValues:
     def state(
         self, statement: str | None, changes: Mapping[str, Any] | None = None, value_id: str | None = None
     ) -> Value:
+        return self.save(self.draft(statement, changes or {}, value_id))
+
+    def save(self, draft: Value) -> Value:
         """Adds a value, or revises one. Saying the same thing again changes nothing."""
-        draft, now = self.draft(statement, changes or {}, value_id), self._clock.now()
+        value_id, now = draft.id or None, self._clock.now()
         with self._store.db.transaction():
             saved = self.all()
             for value in saved:

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime, time
 
+from connectors.post import Post
 from guardian.clock import Clock
+from guardian.feed.judge.assessment import judged_as
 from guardian.feed.judge.passages import passages_of
-from guardian.feed.judge.scoring import judged_as
 from guardian.settings import FeedSettings
 from guardian.store import Store
 from guardian.store.posts import StoredPost
-from guardian.store.scores import StoredScore
+from guardian.store.scores import LIKENESS, StoredScore
 from policies.ranking import FeedPost
 from policies.values import Value
-from policies.verdicts import DOUBT, Case, Score, decide, with_parent
+from policies.verdicts import DOUBT, Case, Correction, Reason, Score, decide, with_parent
 
 Draft = tuple[Value, Mapping[str, StoredScore]]
 """A value that is not saved, with its scores by text hash."""
@@ -23,8 +25,10 @@ class Verdicts:
     def __init__(self, store: Store, settings: FeedSettings, clock: Clock) -> None:
         self._store, self._settings, self._clock = store, settings, clock
 
-    def of(self, posts: Sequence[StoredPost], draft: Draft | None = None) -> list[FeedPost]:
+    def of(self, posts: Sequence[StoredPost], draft: Draft | None = None, at: time | None = None) -> list[FeedPost]:
+        """`at` stands in for the time of day."""
         values, now = self._values(draft), self._clock.local()
+        now = now if at is None else datetime.combine(now.date(), at, now.tzinfo)
         return [
             FeedPost(
                 id=stored.id,
@@ -39,17 +43,30 @@ class Verdicts:
 
     def cases(self, posts: Sequence[StoredPost], draft: Draft | None = None) -> list[Case]:
         values, family = self._values(draft), self._with_ancestors(posts)
-        own = self._scores(list(family.values()), values, draft)
+        stored = self._store.scores.of_texts({each.text_hash for each in family.values()})
+        if draft:
+            for text, score in draft[1].items():
+                stored[text][draft[0].id] = score
+        current = {value.id: judged_as(value.reading) for value in values}
+        cited = self._cited(score.correction_id for by_value in stored.values() for score in by_value.values())
         corrections = self._store.corrections.latest_by_post(each.id for each in posts)
 
-        def in_context(stored: StoredPost, depth: int) -> Mapping[str, Score]:
-            parent = family.get((stored.server, stored.post.reply_to or "")) if depth else None
-            if parent is None:
-                return own[stored.id]
-            return with_parent(stored.post, own[stored.id], in_context(parent, depth - 1), values)
+        def scores_of(post: StoredPost, depth: int) -> Mapping[str, Score]:
+            own = {
+                value_id: _with_evidence(score, post, cited)
+                for value_id, score in stored[post.text_hash].items()
+                if score.judged_as == current.get(value_id)
+            }
+            parent = family.get((post.server, post.post.reply_to or "")) if depth else None
+            return with_parent(post.post, own, scores_of(parent, depth - 1), values) if parent else own
 
         return [
-            Case(each.post, each.handle, each.protection, in_context(each, _ANCESTORS), corrections.get(each.id))
+            Case(
+                *(each.post, each.handle, each.protection),
+                scores=scores_of(each, _ANCESTORS),
+                correction=corrections.get(each.id),
+                likeness=_likeness(stored[each.text_hash].get(LIKENESS), cited),
+            )
             for each in posts
         ]
 
@@ -68,41 +85,33 @@ class Verdicts:
                 family |= {(server, each.post.status_id): each for each in found}
         return family
 
-    def _scores(
-        self, posts: Sequence[StoredPost], values: Sequence[Value], draft: Draft | None
-    ) -> dict[str, dict[str, Score]]:
-        stored = self._store.scores.of_texts({each.text_hash for each in posts})
-        if draft:
-            for text, score in draft[1].items():
-                stored[text][draft[0].id] = score
-        current = {value.id: judged_as(value.reading) for value in values}
-        cited = self._cited(score.correction_id for by_value in stored.values() for score in by_value.values())
-        return {
-            each.id: {
-                value_id: _with_evidence(score, each, cited)
-                for value_id, score in stored[each.text_hash].items()
-                if score.judged_as == current.get(value_id)
-            }
-            for each in posts
-        }
-
-    def _cited(self, correction_ids: Iterable[int | None]) -> dict[str, str]:
-        """How a reason speaks of each correction."""
+    def _cited(self, correction_ids: Iterable[int | None]) -> dict[int | None, Reason]:
+        """Each correction that still stands, as the reason for a post that follows it."""
         corrections = self._store.corrections.by_ids({str(each) for each in correction_ids if each})
         posts = {each.id: each.post for each in self._store.posts.by_ids(each.post_id or "" for each in corrections)}
         return {
-            correction.id: f"Like a post by {post.author} that you asked to {correction.action}"
-            + ("." if post.is_private else f": {post.text[:200]}")
-            for correction in corrections
-            if (post := posts.get(correction.post_id or ""))
+            int(each.id): Reason(None, 1.0, "similar_correction", _recalling(each, post), each.action, None, each.id)
+            for each in corrections
+            if (post := posts.get(each.post_id or ""))
         }
 
 
-def _with_evidence(stored: StoredScore, post: StoredPost, cited: Mapping[str, str]) -> Score:
-    passages = passages_of(post.post.text) if stored.match >= DOUBT else ()
-    score = Score(
-        stored.match, stored.stage, "".join(passages[stored.passage : stored.passage + 1]), exception=stored.exception
+def _recalling(correction: Correction, post: Post) -> str:
+    """A private post's words stay out, because a public post's reasons go into the digest."""
+    excerpt = "." if post.is_private else f": {post.text[:200]}"
+    return f"Like a post by {post.author} that you asked to {correction.action}{excerpt}"
+
+
+def _likeness(stored: StoredScore | None, cited: Mapping[int | None, Reason]) -> Reason | None:
+    return (
+        replace(cited[stored.correction_id], score=stored.match) if stored and stored.correction_id in cited else None
     )
-    if (correction_id := str(stored.correction_id)) in cited:
-        return replace(score, stage="similar_correction", evidence=cited[correction_id], correction_id=correction_id)
-    return score
+
+
+def _with_evidence(stored: StoredScore, post: StoredPost, cited: Mapping[int | None, Reason]) -> Score:
+    if like := cited.get(stored.correction_id):
+        return Score(stored.match, like.decided_by, like.evidence, like.correction_id, stored.exception)
+    passages = passages_of(post.post.text) if stored.match >= DOUBT else ()
+    return Score(
+        stored.match, stored.stage, "".join(passages[stored.passage : stored.passage + 1]), None, stored.exception
+    )

@@ -1,6 +1,6 @@
 """Whether a text supports a claim, by a zero-shot entailment model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,8 @@ from guardian.models.types import Floats
 
 ENTAILER = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 _MAX_TOKENS = 384
-_BATCH = 8
+_BATCH_TOKENS = 640
+_LIKE_LENGTH = 0.8
 
 
 class ZeroShotEntailer:
@@ -21,31 +22,40 @@ class ZeroShotEntailer:
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         found = np.zeros(len(pairs), dtype=np.float32)
-        by_length = sorted(range(len(pairs)), key=lambda index: len(pairs[index][0]))
-        with self._model.use() as (tokenizer, model):
-            import torch
-
-            for start in range(0, len(pairs), _BATCH):
-                batch = by_length[start : start + _BATCH]
-                texts, claims = zip(*(pairs[index] for index in batch), strict=True)
-                tokens = tokenizer(
-                    list(texts),
-                    list(claims),
-                    padding=True,
-                    truncation=True,
-                    max_length=_MAX_TOKENS,
-                    return_tensors="pt",
-                )
-                with torch.inference_mode():
-                    entailed, not_entailed = model(**tokens).logits.T
+        with self._model.use() as (tokenizer, forward):
+            tokens = [
+                tokenizer(text, claim, truncation=True, max_length=_MAX_TOKENS).input_ids for text, claim in pairs
+            ]
+            for batch in _batches([len(each) for each in tokens]):
+                padded = tokenizer.pad({"input_ids": [tokens[index] for index in batch]}, return_tensors="pt")
+                entailed, not_entailed = forward(padded.input_ids, padded.attention_mask).T
                 found[batch] = (entailed - not_entailed).numpy()
         return found
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Pairs of nearly the same length go together, so little is spent on padding."""
+    waiting = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+    while waiting:
+        longest = lengths[waiting[0]]
+        batch = [index for index in waiting[: _BATCH_TOKENS // longest] if lengths[index] >= _LIKE_LENGTH * longest]
+        waiting = waiting[len(batch) :]
+        yield batch
 
 
 def _load(folder: str) -> Any:
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+    from guardian.models import deberta
+
     # The weights are stored in half precision, which most processors run many times slower.
-    model = AutoModelForSequenceClassification.from_pretrained(folder, dtype=torch.float32)
-    return AutoTokenizer.from_pretrained(folder, split_special_tokens=True), model.eval()
+    model = AutoModelForSequenceClassification.from_pretrained(folder, dtype=torch.float32).eval()
+    fast = deberta.FastDeberta(model)
+
+    def forward(ids: Any, mask: Any) -> Any:
+        with torch.inference_mode():
+            return fast(ids, mask) if ids.shape[1] <= deberta.MAX_TOKENS else model(ids, attention_mask=mask).logits
+
+    # A post that spells out [SEP] must not be able to write its own claim.
+    return AutoTokenizer.from_pretrained(folder, split_special_tokens=True), forward

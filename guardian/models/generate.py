@@ -15,6 +15,7 @@ from guardian.models.backends.ollama import OllamaBackend
 from guardian.models.downloads import Downloads
 from guardian.models.prompting import CONTEXT_TOKENS, Message, estimate_tokens, without_turn_marks
 from guardian.settings import ModelSettings
+from guardian.store.lineage import link
 from guardian.store.outputs import Outputs
 from policies import identity
 from policies.disclosure import FIXED_TEXT, Disclosure, Generated
@@ -61,9 +62,11 @@ class LoggedModel:
         """Downloads the model if need be, and raises if it cannot be used."""
         self._ready()
 
-    def say(self, purpose: str, text: str, inputs: Sequence[str] = ()) -> Generated:
-        """Words that come from Guardian's code. They need no model."""
-        return self._log.append(text, purpose=purpose, model=FIXED_TEXT, inputs=inputs, now=self._clock.now()).generated
+    def say(self, purpose: str, text: str, inputs: Sequence[str] = (), quoting: Generated | None = None) -> Generated:
+        """Words that come from Guardian's code, and need no model. If they quote one, they are disclosed as its."""
+        model = quoting.disclosure.model if quoting else FIXED_TEXT
+        inputs = [*inputs, link("output", quoting.log_id)] if quoting else inputs
+        return self._log.append(text, purpose=purpose, model=model, inputs=inputs, now=self._clock.now()).generated
 
     def stream(self, request: Request) -> Generator[Piece, None, Generated]:
         backend, shown = self._ready(), ""

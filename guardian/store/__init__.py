@@ -9,7 +9,9 @@ from guardian.store.lineage import Lineage
 from guardian.store.memories import Memories
 from guardian.store.outputs import Outputs
 from guardian.store.posts import Posts
-from guardian.store.scores import Scores
+from guardian.store.proposals import Proposals
+from guardian.store.questions import Questions
+from guardian.store.scores import LIKENESS, Scores
 from guardian.store.sources import Sources
 from guardian.store.values import Values
 from guardian.store.work import WorkQueue
@@ -29,3 +31,10 @@ class Store:
         self.memories = Memories(db, self.lineage)
         self.outputs = Outputs(db, self.lineage)
         self.days = Days(db)
+        self.questions = Questions(db)
+        self.proposals = Proposals(db, self.outputs)
+
+    def judge_again(self) -> None:
+        """Queues all that depends on which posts there are."""
+        likeness = [LIKENESS] if self.corrections.under_no_value(limit=1) else []
+        self.work.add("score", [value.id for value in self.values.all()] + likeness)

@@ -54,12 +54,27 @@ class Corrections:
         )
         return {str(row["post_id"]): _correction(row) for row in rows}
 
-    def lessons_for(self, value_id: str) -> list[Lesson]:
-        """The latest word on each post that still exists."""
+    def under_no_value(self, limit: int) -> list[Correction]:
+        """The latest word on each post, where that teaches no value. Newest first."""
+        rows = self._db.rows(
+            """SELECT * FROM (SELECT max(id), * FROM corrections WHERE post_id IS NOT NULL GROUP BY post_id)
+               WHERE lessons = '{}' ORDER BY id DESC LIMIT ?""",
+            limit,
+        )
+        return list(map(_correction, rows))
+
+    def values_taught(self, correction_id: str) -> dict[str, bool]:
+        lessons: dict[str, bool] = json.loads(
+            self._db.scalar("SELECT lessons FROM corrections WHERE id = ?", correction_id) or "{}"
+        )
+        return lessons
+
+    def lessons_for(self, value_id: str, limit: int) -> list[Lesson]:
+        """The latest word on each post that still exists, newest first."""
         rows = self._db.rows(
             """SELECT max(c.id), post_id, lesson.value FROM corrections c, json_each(c.lessons) lesson
-               WHERE lesson.key = ? AND post_id IS NOT NULL GROUP BY post_id ORDER BY 1""",
-            value_id,
+               WHERE lesson.key = ? AND post_id IS NOT NULL GROUP BY post_id ORDER BY 1 DESC LIMIT ?""",
+            *(value_id, limit),
         )
         return [Lesson(str(correction_id), str(post_id), bool(matches)) for correction_id, post_id, matches in rows]
 

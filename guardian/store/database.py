@@ -38,7 +38,8 @@ class Database:
         self.path = path
         self._local = threading.local()
         with FileLock(path.parent / "locks" / "migrate.lock"):
-            path.touch(mode=0o600)
+            if not path.exists():
+                path.touch(mode=0o600)
             self._migrate()
 
     def rows(self, sql: str, *params: object) -> list[sqlite3.Row]:
@@ -97,6 +98,7 @@ class Database:
         if not hasattr(self._local, "connection"):
             opened = sqlite3.connect(self.path, timeout=30, isolation_level=None)
             opened.row_factory = sqlite3.Row
+            opened.create_function("casefold", 1, str.casefold, deterministic=True)  # lower() knows ASCII only.
             opened.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
             self._local.connection = opened
         connection: sqlite3.Connection = self._local.connection
@@ -113,7 +115,7 @@ class Database:
         for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
             with self._explained(), self._connection:
                 sql = script.read_text(encoding="utf-8")
-                self._connection.executescript(f"BEGIN IMMEDIATE; {sql} PRAGMA user_version = {number};")
+                self._connection.executescript(f"BEGIN IMMEDIATE; {sql}\nPRAGMA user_version = {number};")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -69,9 +69,9 @@ class Outputs:
 
     def newest(self, limit: int, offset: int = 0, containing: str = "") -> list[Output]:
         rows = self._db.rows(
-            """SELECT * FROM outputs WHERE instr(lower(coalesce(text, '')), lower(?)) ORDER BY id DESC
+            """SELECT * FROM outputs WHERE instr(casefold(coalesce(text, '')), ?) ORDER BY id DESC
                LIMIT ? OFFSET ?""",
-            *(containing, limit, offset),
+            *(containing.casefold(), limit, offset),
         )
         return list(map(_output, rows))
 

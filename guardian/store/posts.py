@@ -86,12 +86,12 @@ class Posts:
         return self._select("ORDER BY id DESC LIMIT ?", min(max(recent, at_least), at_most))
 
     def to_check_again(self, server: str, *, since: datetime, seen_before: datetime, limit: int) -> list[StoredPost]:
-        """Half are the newest posts, where most edits happen, and half have waited longest."""
+        """By turns the newest posts, where most edits happen, and those that have waited longest."""
         due = "WHERE +server = ? AND fetched_at >= ? AND checked_at < ?"
         params = server, stamp(since), stamp(seen_before)
-        newest = self._select(f"{due} {_NEWEST_FIRST} LIMIT ?", *params, limit // 2)
+        newest = self._select(f"{due} {_NEWEST_FIRST} LIMIT ?", *params, limit)
         waiting = self._select(f"{due} ORDER BY checked_at, feed_at DESC LIMIT ?", *params, limit)
-        return list({each.id: each for each in newest + waiting}.values())[:limit]
+        return list({each.id: each for pair in zip(newest, waiting, strict=False) for each in pair}.values())[:limit]
 
     def counts_by_author(self, handles: Iterable[str], start: datetime, end: datetime) -> dict[str, int]:
         rows = self._db.rows(

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from guardian.store.database import IN_LIST, Database, as_list
 
+LIKENESS = "0"
+"""In place of a value's id: how like a post is to one that was corrected under no value."""
+
 
 class StoredScore(NamedTuple):
     judged_as: str
@@ -30,15 +33,23 @@ class Scores:
             found[text][str(value_id)] = StoredScore(*score)
         return found
 
-    def save(self, value_id: str, by_text: Mapping[str, StoredScore]) -> None:
+    def save(self, value_id: str, by_text: Mapping[str, StoredScore], *, only_new: bool = False) -> None:
+        """With `only_new`, a score that already answers the same reading is left as it is."""
         rows = self._db.rows(
             f"SELECT * FROM scores WHERE +value_id = ? AND text_hash {IN_LIST}", int(value_id), as_list(by_text)
         )
-        saved = {text: tuple(score) for text, _, *score in rows}
+        saved = {text: StoredScore(*score) for text, _, *score in rows}
+
+        def is_due(old: StoredScore | None, new: StoredScore) -> bool:
+            return old is None or (old.judged_as != new.judged_as if only_new else old != new)
+
         self._db.run_each(
             "INSERT OR REPLACE INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            [(text, value_id, *score) for text, score in by_text.items() if saved.get(text) != score],
+            [(text, value_id, *score) for text, score in by_text.items() if is_due(saved.get(text), score)],
         )
+
+    def clear(self, value_id: str) -> None:
+        self._db.rows("DELETE FROM scores WHERE value_id = ?", int(value_id))
 
     def entailments(self, question: str, passage_hashes: Iterable[str]) -> dict[str, float]:
         rows = self._db.rows(
@@ -47,7 +58,6 @@ class Scores:
         )
         return {row["passage_hash"]: row["logit"] for row in rows}
 
-    def save_entailments(self, question: str, logits: Mapping[str, float]) -> None:
-        self._db.run_each(
-            "INSERT OR REPLACE INTO entailments VALUES (?, ?, ?)", ((question, *each) for each in logits.items())
-        )
+    def save_entailments(self, answers: Iterable[tuple[str, str, float]]) -> None:
+        """Each is a question, a passage's hash and a logit."""
+        self._db.run_each("INSERT OR REPLACE INTO entailments VALUES (?, ?, ?)", answers)

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from guardian.store.database import Database, row_id, stamp
 from policies.values import Reading, Value
 
-_READING = TypeAdapter(Reading)
+READING = TypeAdapter(Reading)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Values:
             )
             self._db.rows(
                 "INSERT INTO value_revisions VALUES (?, ?, ?, ?, ?)",
-                *(saved_id, revision, statement, _READING.dump_json(reading).decode(), stamp(now)),
+                *(saved_id, revision, statement, READING.dump_json(reading).decode(), stamp(now)),
             )
         return Value(str(saved_id), statement, reading, revision)
 
@@ -61,4 +61,4 @@ class Values:
 
 
 def _reading(row: sqlite3.Row) -> Reading:
-    return _READING.validate_json(row["reading"])
+    return READING.validate_json(row["reading"])

@@ -7,14 +7,14 @@ from typing import Literal
 
 from guardian.store.database import Database
 
-WorkKind = Literal["check_index", "score", "index", "refine"]
+WorkKind = Literal["check_index", "score", "propose", "index", "refine"]
 
 
 @dataclass(frozen=True)
 class Task:
     kind: WorkKind
     subject: int
-    """The id of the value or the memory."""
+    """The id of the value, the correction or the memory."""
     ticket: int
 
 

@@ -2,31 +2,51 @@
 
 import re
 import textwrap
+from collections.abc import Iterator
 from functools import lru_cache
 
-_PASSAGE_LENGTH = 500
-_MAX_PASSAGES = 48
-_BREAK = re.compile(r"\n|(?<=[.!?])\s+|(?<=[。！？])")
+# In bytes, which follow the models' tokens across scripts better than characters do.
+_PASSAGE_BYTES = 380
+_STANDS_ALONE_BYTES = 150
+_MAX_PASSAGES = 32
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
+_ADDRESS_OR_HANDLE = re.compile(r"https?://\S+|(?<!\w)@\w+(?:@[\w.-]+)?")
+_WORD_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def passages_of(text: str) -> tuple[str, ...]:
     """Of a text too long to read whole: its start, its end, and an even sample between."""
-    passages: list[str] = []
-    for sentence in _BREAK.split(text):
-        for piece in textwrap.wrap(sentence, _PASSAGE_LENGTH) if len(sentence) > _PASSAGE_LENGTH else [sentence]:
-            if passages and len(passages[-1]) + len(piece) < _PASSAGE_LENGTH:
-                passages[-1] += f" {piece}"
-            elif piece.strip():
-                passages.append(piece)
+    if _size(text) <= _PASSAGE_BYTES:
+        return (text,)
+    passages = [""]
+    for paragraph in text.splitlines():
+        if _size(passages[-1]) >= _STANDS_ALONE_BYTES:
+            passages.append("")
+        for piece in _pieces(paragraph):
+            if passages[-1] and _size(passages[-1]) + _size(piece) >= _PASSAGE_BYTES:
+                passages.append("")
+            passages[-1] = f"{passages[-1]} {piece}".strip()
     if len(passages) > _MAX_PASSAGES:
         step = (len(passages) - 2) / (_MAX_PASSAGES - 2)
         passages = [passages[round(index * step)] for index in range(_MAX_PASSAGES - 1)] + passages[-1:]
-    return tuple(passage.strip() for passage in passages)
+    return tuple(passages)
 
 
+@lru_cache(maxsize=8192)
 def for_models(passage: str) -> str:
     """Without addresses and handles, and with hashtags as words."""
-    text = re.sub(r"https?://\S+|(?<!\w)@[\w.@-]+", " ", passage)
-    text = re.sub(r"#(\w+)", lambda tag: re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tag[1]), text)
+    text = re.sub(r"#(\w+)", lambda tag: _WORD_JOINT.sub(" ", tag[1]), _ADDRESS_OR_HANDLE.sub(" ", passage))
     return " ".join(text.split())
+
+
+def _size(text: str) -> int:
+    return len(_ADDRESS_OR_HANDLE.sub("", text).encode())
+
+
+def _pieces(paragraph: str) -> Iterator[str]:
+    for sentence in _SENTENCE_END.split(paragraph):
+        size = _size(sentence)
+        yield from (
+            [sentence] if size <= _PASSAGE_BYTES else textwrap.wrap(sentence, _PASSAGE_BYTES * len(sentence) // size)
+        )

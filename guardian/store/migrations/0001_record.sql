@@ -66,7 +66,8 @@ CREATE TABLE value_revisions (
 -- Scores are stored and verdicts are computed. `judged_as` names what was asked, and which judge answered.
 CREATE TABLE scores (
     text_hash TEXT NOT NULL,
-    value_id INTEGER NOT NULL REFERENCES stated_values,
+    -- 0 for likeness to a post that was corrected under no value.
+    value_id INTEGER NOT NULL,
     judged_as TEXT NOT NULL,
     match REAL NOT NULL,
     stage TEXT NOT NULL,
@@ -161,3 +162,22 @@ CREATE TABLE digest_posts (
     UNIQUE (post_id, day)
 );
 CREATE INDEX digest_posts_by_day ON digest_posts (day);
+
+-- Posts that Guardian has asked about. A correction of the post is the answer.
+CREATE TABLE questions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    day TEXT NOT NULL,
+    post_id INTEGER UNIQUE REFERENCES posts ON DELETE SET NULL,
+    value_id INTEGER NOT NULL REFERENCES stated_values,
+    dismissed INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX questions_by_day ON questions (day);
+
+-- A new value, or a sharper `value_id`, that waits for the user's yes.
+CREATE TABLE proposals (
+    correction_id INTEGER PRIMARY KEY REFERENCES corrections ON DELETE CASCADE,
+    value_id INTEGER REFERENCES stated_values,
+    revision INTEGER,
+    reading TEXT NOT NULL,
+    log_id INTEGER NOT NULL REFERENCES outputs
+);

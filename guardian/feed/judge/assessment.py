@@ -1,0 +1,131 @@
+"""One value against the recent posts: what is known so far, and what to ask the entailment model next."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from guardian.feed.judge import head
+from guardian.feed.judge.space import parts_of
+from guardian.feed.judge.survey import Survey
+from guardian.store.corrections import Lesson
+from guardian.store.posts import text_hash
+from guardian.store.scores import StoredScore
+from policies.values import Reading
+from policies.verdicts import DOUBT, MATCH
+
+Answers = Mapping[str, Mapping[int, float]]
+"""For each claim, the entailment model's logit by passage row."""
+_EXCEPTION_HOLDS = -1.0  # Below even odds: when unsure, show.
+
+
+def judged_as(reading: Reading) -> str:
+    """Changes only when the stored scores no longer answer this reading."""
+    return text_hash(json.dumps([reading.subject, reading.kind, _excepted_subjects(reading)]))[:12]
+
+
+def claims_of(reading: Reading) -> list[str]:
+    """The value's own claim, then one for each exception."""
+    own = _claim("is" if reading.kind == "tone" else "is about", reading.subject)
+    return [own, *(_claim("is about", subject) for subject in _excepted_subjects(reading))]
+
+
+def first_scores(survey: Survey, reading: Reading) -> dict[str, StoredScore]:
+    """From one embedding of each post."""
+    matches = head.to_score(head.first_margins(survey.lean(reading.subject)))
+    for subject in _excepted_subjects(reading):
+        excepted = head.to_score(head.first_margins(survey.lean(subject))) >= DOUBT
+        matches = np.where(excepted, np.minimum(matches, DOUBT), matches)
+    name = judged_as(reading)
+    return {
+        text: StoredScore(name, match, "embedding", position, None, None)
+        for text, (position, _, match) in best_passages(survey, matches).items()
+    }
+
+
+def best_passages(survey: Survey, matches: head.Numbers) -> dict[str, tuple[int, int, float]]:
+    """For each post's text, the position, row and score of its best passage. With no words, the score is 0."""
+    rounded = matches.round(3).tolist()
+    return {
+        text: max(
+            ((position, row, rounded[row]) for position, row in rows.items()),
+            key=lambda each: each[2],
+            default=(0, -1, 0.0),
+        )
+        for text, rows in survey.window.rows_of.items()
+    }
+
+
+class Assessment:
+    def __init__(self, survey: Survey, reading: Reading, answers: Answers, lessons: Sequence[Lesson]) -> None:
+        self._survey, self._reading, self._lean = survey, reading, survey.lean(reading.subject)
+        self._claim, *self._exception_claims = claims_of(reading)
+        self._answers = answers
+        margins = head.margins_of(survey.features, self._lean, answers[self._claim])
+        self._lessons = self._by_row(lessons, margins)
+        self._corrected = head.corrected(
+            survey.features, margins, {row: each.matches for row, each in self._lessons.items()}
+        )
+        self._matches = head.to_score(self._corrected.margins)
+
+    def open_questions(self) -> list[tuple[int, str]]:
+        """Passage rows and claims, most useful first. Exceptions are asked about only where the value matches."""
+        matching = [
+            rows
+            for rows in self._survey.window.rows_of.values()
+            if any(self._matches[row] >= DOUBT for row in rows.values())
+        ]
+        exceptions = [
+            (row, claim)
+            for claim in self._exception_claims
+            for rows in matching
+            for row in rows.values()
+            if row not in self._answers[claim]
+        ]
+        own = head.worth_asking(self._survey.features, self._lean, self._answers[self._claim])
+        return list(dict.fromkeys(exceptions)) + [(row, self._claim) for row in own]
+
+    def scores(self) -> dict[str, StoredScore]:
+        name = judged_as(self._reading)
+        scores = {}
+        for text, (position, row, match) in best_passages(self._survey, self._matches).items():
+            lesson = self._lessons.get(int(self._corrected.weightiest[row])) if match >= DOUBT else None
+            exception, is_settled = self._exception_for(text) if match >= DOUBT else (None, True)
+            scores[text] = StoredScore(
+                judged_as=name,
+                match=match if is_settled else min(match, MATCH - 0.01),
+                stage="entailment" if row in self._answers[self._claim] else "embedding",
+                passage=position,
+                correction_id=int(lesson.correction_id) if lesson else None,
+                exception=exception,
+            )
+        return scores
+
+    def _exception_for(self, text: str) -> tuple[str | None, bool]:
+        """The exception that a post falls under, and whether that is known yet."""
+        is_settled = True
+        for subject, claim in zip(_excepted_subjects(self._reading), self._exception_claims, strict=True):
+            logits = [self._answers[claim].get(row) for row in self._survey.window.rows_of[text].values()]
+            if any(logit is not None and logit > _EXCEPTION_HOLDS for logit in logits):
+                return subject, True
+            is_settled &= None not in logits
+        return None, is_settled
+
+    def _by_row(self, newest_first: Sequence[Lesson], margins: head.Numbers) -> dict[int, Lesson]:
+        """If a post matches, its best passage does. If it doesn't, none of them does."""
+        texts, by_row = {each.id: each.text_hash for each in self._survey.posts}, dict[int, Lesson]()
+        for lesson in reversed(newest_first):
+            rows = sorted(
+                self._survey.window.rows_of.get(texts.get(lesson.post_id, ""), {}).values(),
+                key=lambda row: -margins[row],
+            )
+            by_row |= dict.fromkeys(rows[:1] if lesson.matches else rows, lesson)
+        return by_row
+
+
+def _excepted_subjects(reading: Reading) -> list[str]:
+    return [each for each in reading.exceptions if not each.startswith("@")]
+
+
+def _claim(verb: str, subject: str) -> str:
+    return f"This text {verb} {' or '.join(parts_of(subject))}."

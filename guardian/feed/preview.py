@@ -1,0 +1,54 @@
+"""Which recent posts a new or edited value would flip, before the user commits to it."""
+
+import time
+from dataclasses import dataclass
+
+from guardian.feed.judge.assessment import first_scores
+from guardian.feed.judge.scoring import EMBEDDED_IN_A_STEP, Judge
+from guardian.feed.judge.survey import Surveyor
+from guardian.feed.verdicts import Verdicts
+from guardian.store.posts import StoredPost
+from guardian.store.scores import StoredScore
+from policies.ranking import FeedPost
+from policies.values import Value
+from policies.verdicts import Action
+
+_PATIENCE_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Preview:
+    flips: list[tuple[Action, FeedPost]]
+    """Each post's action now, and the post with the verdict that it would get."""
+    examined: int
+    settled: bool
+    """False if time ran out first. Asking again goes on from there."""
+
+
+class Previews:
+    def __init__(self, surveyor: Surveyor, judge: Judge, verdicts: Verdicts) -> None:
+        self._surveyor, self._judge, self._verdicts = surveyor, judge, verdicts
+
+    def of(self, draft: Value) -> Preview:
+        """As at an hour when the value applies."""
+        posts = self._surveyor.recent_posts()
+        scores, settled = self._scores(posts, draft) if draft.is_judged and posts else ({}, True)
+        moment = draft.reading.hours.start if draft.reading.hours else None
+        before, after = self._verdicts.of(posts, at=moment), self._verdicts.of(posts, (draft, scores), at=moment)
+        flips = [
+            (now.verdict.action, then)
+            for now, then in zip(before, after, strict=True)
+            if now.verdict.action != then.verdict.action
+            and {now.verdict.action, then.verdict.action} != {"show", "unjudged"}
+        ]
+        return Preview(flips, len(posts), settled)
+
+    def _scores(self, posts: list[StoredPost], draft: Value) -> tuple[dict[str, StoredScore], bool]:
+        deadline, survey, settled = time.monotonic() + _PATIENCE_SECONDS, None, False
+        while not settled and time.monotonic() < deadline:
+            survey = survey or self._surveyor.full(posts, EMBEDDED_IN_A_STEP)
+            settled = survey is not None and not self._judge.ask_more(survey, draft)
+        if survey:
+            return self._judge.assess(survey, draft).scores(), settled
+        quick = self._surveyor.quick(posts, embed_at_most=0)
+        return first_scores(quick, draft.reading) if quick else {}, False
