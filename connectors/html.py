@@ -1,13 +1,15 @@
 """Makes other people's markup safe to show."""
 
+from html.parser import HTMLParser
+
 import nh3
-from bs4 import BeautifulSoup
 
 from connectors.text import printable
 
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _BLOCKS = _HEADINGS | {"p", "br", "div", "blockquote", "pre", "ul", "ol", "li", "hr", "tr", "td", "th"}
 _INLINE = {"a", "span", "b", "strong", "i", "em", "u", "s", "del", "code", "sub", "sup", "ruby", "rt", "rp", "table"}
+_READING_AIDS = {"rt", "rp"}
 _cleaner = nh3.Cleaner(
     tags=_BLOCKS | _INLINE,
     attributes={"a": {"href"}},
@@ -24,10 +26,28 @@ def clean_html(html: str) -> str:
 
 
 def html_to_text(cleaned_html: str) -> str:
-    soup = BeautifulSoup(f"<div>{cleaned_html}</div>", "html.parser")
-    for reading_aid in soup.select("rt, rp"):
-        reading_aid.decompose()
-    for block in soup.div.find_all(_BLOCKS) if soup.div else ():
-        block.insert_before("\n")
-        block.append("\n")
-    return "\n".join(line.strip() for line in soup.get_text().splitlines() if line.strip())
+    reader = _TextReader()
+    reader.feed(cleaned_html)
+    reader.close()
+    return "\n".join(line.strip() for line in "".join(reader.pieces).splitlines() if line.strip())
+
+
+class _TextReader(HTMLParser):
+    """One pass and no tree, which would take minutes over a deeply nested post."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self._open_reading_aids = 0
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._open_reading_aids += tag in _READING_AIDS
+        self.handle_data("\n" if tag in _BLOCKS else "")
+
+    def handle_endtag(self, tag: str) -> None:
+        self._open_reading_aids -= tag in _READING_AIDS
+        self.handle_data("\n" if tag in _BLOCKS else "")
+
+    def handle_data(self, data: str) -> None:
+        if not self._open_reading_aids:
+            self.pieces.append(data)

@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from urllib.parse import urlsplit
+from contextlib import suppress
 
 import httpx
 
@@ -10,6 +10,7 @@ from connectors.errors import InputError, NotFoundError
 from connectors.mastodon.http import Api, RefusedError
 from connectors.text import printable
 
+_PASTED_AROUND = " \t\r\n<>\"'“”‘’\u00a0\u200b\u200e\u200f\ufeff"
 _HANDLE = re.compile(r"@?([^@/\s:]+)@([^@/\s]+)/?")
 _HOST = re.compile(r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?|[0-9a-f:]+")
 
@@ -23,7 +24,7 @@ def is_loopback(host: str) -> bool:
 
 def server_origin(typed: str) -> str:
     """`mastodon.social`, `https://Mastodon.Social/` and `@me@mastodon.social` give the same origin."""
-    text = typed.strip().strip("<>\"'")
+    text = typed.strip(_PASTED_AROUND)
     if handle := _HANDLE.fullmatch(text):
         text = handle[2]
     try:
@@ -45,33 +46,39 @@ def server_origin(typed: str) -> str:
 def find_server(typed: str) -> str:
     """The origin that serves the API. A handle's domain may only point to it, by WebFinger."""
     origin = server_origin(typed)
-    if _speaks_mastodon(origin):
-        return origin
-    if (handle := _HANDLE.fullmatch(typed.strip())) and (home := _webfinger_home(origin, handle[1], handle[2])):
-        return home
+    if server := _server_at(origin):
+        return server
+    handle = _HANDLE.fullmatch(typed.strip(_PASTED_AROUND))
+    for profile in _webfinger(origin, handle[1], handle[2]) if handle else ():
+        with suppress(InputError):
+            if server := _server_at(server_origin(profile)):
+                return server
     raise InputError(
         cause=f"{origin} answers, but it is not a Mastodon server.",
         fix="Type the address at which you read Mastodon in a browser, such as mastodon.social.",
     )
 
 
-def _speaks_mastodon(origin: str) -> bool:
+def _server_at(origin: str) -> str | None:
+    """The origin that answers in the end, because a token does not follow a redirect."""
     api = Api(origin)
     try:
-        return "version" in api.json(api.request("GET", "/api/v1/instance"), dict)
+        answer = api.request("GET", "/api/v1/instance")
+        return server_origin(answer.url) if "version" in api.json(answer, dict) else None
     except NotFoundError:
-        return False
+        return None
     except RefusedError as refusal:
-        return refusal.code == 401  # A closed server describes itself to its members only.
+        return origin if refusal.code == 401 else None  # A closed server describes itself to its members only.
 
 
-def _webfinger_home(origin: str, user: str, domain: str) -> str | None:
+def _webfinger(origin: str, user: str, domain: str) -> list[str]:
+    """Addresses that may be on the user's server."""
     api = Api(origin)
     try:
         answer = api.request("GET", "/.well-known/webfinger", {"resource": f"acct:{user}@{domain.lower()}"})
-        links = api.json(answer, dict).get("links") or []
+        links = api.json(answer, dict).get("links")
     except (NotFoundError, RefusedError):
-        return None
+        return []
+    links = links if isinstance(links, list) else []
     profiles = [str(link.get("href")) for link in links if isinstance(link, dict) and link.get("rel") == "self"]
-    homes = (server_origin(url) for url in [*profiles, answer.url] if urlsplit(url).netloc)
-    return next((home for home in homes if home != origin and _speaks_mastodon(home)), None)
+    return [url for url in [*profiles, answer.url] if "://" in url]

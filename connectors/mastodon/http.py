@@ -1,5 +1,6 @@
 """Calls a server through Mastodon.py, and turns each way that can fail into a message with a fix."""
 
+import re
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -28,6 +29,10 @@ class RefusedError(UnavailableError):
         self.code = code
 
 
+class ServerFaultError(UnavailableError):
+    """The server failed at this call, and may manage others."""
+
+
 class Api:
     def __init__(self, server: str, access_token: str | None = None) -> None:
         from mastodon import Mastodon
@@ -38,6 +43,7 @@ class Api:
         )
         # The constructor would read a token that happens to name a file as that file.
         self._mastodon.access_token = access_token
+        self._mastodon.session.hooks["response"].append(_drop_unreadable_reset)
 
     def request(self, method: str, path: str, params: dict[str, Any] | None = None) -> requests.Response:
         from mastodon import MastodonAPIError, MastodonNetworkError, MastodonRatelimitError
@@ -91,4 +97,10 @@ class Api:
         if code in (404, 410):
             return NotFoundError(cause=f"{self.server} has nothing at {path}.", fix="Check that it still exists.")
         cause, fix = f"{self.server} answered {path} with error {code}.", "Nothing is lost: try again later."
-        return UnavailableError(cause=cause, fix=fix) if code >= 500 else RefusedError(cause=cause, fix=fix, code=code)
+        return ServerFaultError(cause=cause, fix=fix) if code >= 500 else RefusedError(cause=cause, fix=fix, code=code)
+
+
+def _drop_unreadable_reset(response: requests.Response, **_: object) -> None:
+    """Mastodon.py would take a good answer for a rate limit, unless this is Unix seconds or an ISO time."""
+    if not re.fullmatch(r"\d{10}|\d{4}-\d\d-\d\d.+", response.headers.get("X-RateLimit-Reset", "")):
+        response.headers.pop("X-RateLimit-Reset", None)

@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 from urllib.parse import parse_qs, quote, urlsplit
 
 from connectors.errors import NotFoundError
-from connectors.mastodon.http import Api, RefusedError, TokenRejectedError
+from connectors.mastodon.http import Api, RefusedError, ServerFaultError, TokenRejectedError
 from connectors.mastodon.signin import Account
 from connectors.mastodon.statuses import read_entry
 from connectors.post import Entry, Post
@@ -65,7 +65,7 @@ class MastodonTimelines:
         self._api.leave_room_for_other_apps()
         try:
             raw = self._api.json(self._api.request("GET", "/api/v1/statuses", {"id[]": list(status_ids)}), list)
-        except (NotFoundError, RefusedError):  # Mastodon has this call from 4.3.
+        except (NotFoundError, RefusedError, ServerFaultError):  # Mastodon has this call from 4.3.
             return []
         return [entry.post for status in raw if (entry := read_entry(status))]
 
@@ -75,7 +75,7 @@ class MastodonTimelines:
             response = self._api.request("GET", f"/api/v1/statuses/{quote(status_id, safe='')}")
         except NotFoundError:
             return None
-        except TokenRejectedError:
+        except (TokenRejectedError, ServerFaultError):
             entry = None
         else:
             entry = read_entry(self._api.json(response, dict))

@@ -1,0 +1,137 @@
+"""A small Mastodon on loopback, with what mastodon-mock lacks: the cap, late posts, odd ids and a real PKCE check."""
+
+import base64
+import hashlib
+import itertools
+import json
+import socket
+import threading
+from collections import namedtuple
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, unquote, urlsplit
+
+TOKEN = "stub-token"
+HOME = "/api/v1/timelines/home"
+Answer = namedtuple("Answer", "code body headers", defaults=({"error": "No."}, {}))
+Call = namedtuple("Call", "path params token")
+HANG_UP = Answer(0)
+
+
+def status(status_id, text="Hello", *, by="ann", **fields):
+    account = {"id": f"id-{by}", "acct": f"{by}@far.example"}
+    return {"id": status_id, "content": f"<p>{text}</p>", "account": account, "visibility": "public"} | fields
+
+
+def closed_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return f"http://127.0.0.1:{listener.getsockname()[1]}"
+
+
+class MastodonStub:
+    """Timelines are kept newest first. `answers` replaces a path's answer for good, and `fail` for a while."""
+
+    def __init__(self):
+        self.timelines, self.statuses, self.lists = {"home": []}, {}, {}
+        self.answers, self.calls, self.me = {}, [], "1"
+        self.cap, self.page_size, self.links, self.pkce, self.make_id = 800, 40, True, True, str
+        self._numbers, self._faults, self._codes = itertools.count(1), [], {}
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.stub = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def publish(self, count=1, *, to="home", depth=0, **fields):
+        """Gives the ids, oldest first. `depth` puts them below that many entries."""
+        ids = [self.make_id(next(self._numbers)) for _ in range(count)]
+        for each in ids:
+            self.statuses[each] = status(each, f"Post {each}") | fields
+            self.timelines.setdefault(to, []).insert(depth, self.statuses[each])
+        return ids
+
+    def edit(self, status_id, text):
+        self.statuses[status_id]["content"] = f"<p>{text}</p>"
+
+    def delete(self, status_id):
+        self.timelines["home"].remove(self.statuses.pop(status_id))
+
+    def fail(self, answer, *, after=0, times=1):
+        """Spoils pages of the home timeline, once `after` more have been served. It replaces any earlier plan."""
+        self._faults = [None] * after + [answer] * times
+
+    def consent(self, authorize_url):
+        """Plays the user in the browser, and gives the code."""
+        code = f"code-{next(self._numbers)}"
+        self._codes[code] = parse_qs(urlsplit(authorize_url).query)
+        return code
+
+    def answer(self, call):
+        self.calls.append(call)
+        path, params = call.path, call.params
+        if path in self.answers:
+            return self.answers[path]
+        match path.strip("/").split("/"):
+            case ["api", "v1", "instance"]:
+                return Answer(200, {"version": "4.4.0"})
+            case [".well-known", "oauth-authorization-server"] if self.pkce:
+                return Answer(200, {"code_challenge_methods_supported": ["S256"]})
+            case ["api", "v1", "apps"]:
+                return Answer(200, {"client_id": "client", "client_secret": "secret"})
+            case ["oauth", "token"]:
+                return self._exchange(params)
+            case ["api", *_] if call.token != f"Bearer {TOKEN}":
+                return Answer(401)
+            case ["api", "v1", "accounts", "verify_credentials"]:
+                return Answer(200, {"id": self.me, "acct": f"user{self.me}"})
+            case ["api", "v1", "lists"]:
+                return Answer(200, [{"id": key, "title": title} for key, title in self.lists.items()])
+            case ["api", "v1", "timelines", *name] if "/".join(name) in self.timelines:
+                fault = self._faults.pop(0) if path == HOME and self._faults else None
+                return fault or self._page("/".join(name), params.get("max_id"))
+            case ["api", "v1", "statuses"]:
+                return Answer(200, [self.statuses[each] for each in params["id[]"][:20] if each in self.statuses])
+            case ["api", "v1", "statuses", status_id] if status_id in self.statuses:
+                return Answer(200, self.statuses[status_id])
+        return Answer(404)
+
+    def _page(self, name, max_id):
+        timeline = self.timelines[name]
+        start = [each.get("id") for each in timeline].index(max_id[0]) + 1 if max_id else 0
+        page = timeline[: self.cap][start : start + self.page_size]
+        link = page and self.links and f'<{self.url}/api/v1/timelines/x?max_id={page[-1].get("id")}>; rel="next"'
+        return Answer(200, page, {"Link": link} if link else {})
+
+    def _exchange(self, params):
+        asked = self._codes.pop(params["code"][0], None)
+        proof = [
+            base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).decode().rstrip("=")
+            for verifier in params.get("code_verifier", [])
+        ]
+        agreed = asked and proof == asked.get("code_challenge", []) and params["redirect_uri"] == asked["redirect_uri"]
+        return Answer(200, {"access_token": TOKEN}) if agreed and params["client_secret"] == ["secret"] else Answer(400)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        url, form = urlsplit(self.path), self.rfile.read(int(self.headers["Content-Length"] or 0)).decode()
+        call = Call(unquote(url.path), parse_qs(url.query or form), self.headers["Authorization"])
+        answer = self.server.stub.answer(call)
+        if answer is HANG_UP:
+            return
+        body = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
+        self.send_response(answer.code)
+        for name, value in {"Content-Length": len(body), **answer.headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    do_POST = do_GET
+
+    def log_message(self, *_):
+        pass
