@@ -40,7 +40,7 @@ class Accounts:
             return DEMO_ACCOUNT
         try:
             return _ACCOUNT.validate_json(read_text(self._file)) if self._file.exists() else None
-        except ValidationError:
+        except (ValidationError, InputError):
             return None  # Signing in again mends it.
 
     def identity(self) -> Identity | None:

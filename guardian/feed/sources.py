@@ -3,6 +3,7 @@
 import re
 
 from connectors.errors import InputError, NotFoundError
+from connectors.text import printable
 from guardian.feed.account import Accounts
 from guardian.store import Store
 from guardian.store.sources import Source
@@ -18,7 +19,7 @@ class SourceList:
     def add_hashtag(self, typed: str) -> Source:
         self._accounts.required()
         name = typed.strip().lstrip("#＃").lower()
-        if not re.fullmatch(r"[^\s!-/:-@\[-^`{-~\x00-\x1f\x7f-\x9f]{1,100}", name):
+        if not re.fullmatch(r"[^\s!-/:-@\[-^`{-~]{1,100}", name) or name != printable(name):
             raise InputError(cause="That is not a hashtag.", fix="Type one word of letters and digits, such as #birds.")
         return self._store.sources.add("hashtag", name, f"#{name}")
 
