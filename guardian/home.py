@@ -47,6 +47,7 @@ class Home:
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.data.mkdir(mode=0o700, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.data).close()  # The folder may be there, but read-only.
         except OSError as error:
             raise InputError(
                 cause=f"Guardian cannot keep its data in {self.data}: {error.strerror}.",
@@ -77,8 +78,14 @@ def read_text(path: Path) -> str:
 
 def write_private(path: Path, text: str) -> None:
     """Readable by the user alone, and either whole or not there."""
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    Path(file.name).replace(path)
+    target = path.resolve()  # A link stays a link.
+    try:
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=target.parent, delete=False) as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(file.name).replace(target)
+    except OSError as error:
+        raise InputError(
+            cause=f"{path} cannot be written: {error.strerror}.", fix="Check its folder's permissions and free space."
+        ) from None

@@ -16,6 +16,7 @@ from guardian.home import Home, read_text, write_private
 from policies.conflicts import ConflictRule
 
 Backend = Literal["ollama", "embedded", "none"]
+_NAME_A_ZONE = 'name a zone, as in timezone = "Europe/Lisbon"'
 
 
 class _Section(BaseModel):
@@ -57,10 +58,19 @@ class FeedSettings(_Section):
     daily_budget: int = Field(0, ge=0)
 
 
+def _system_zone() -> ZoneInfo:
+    try:
+        return tzlocal.get_localzone()
+    except (KeyError, ValueError, OSError):
+        raise InputError(
+            cause="Guardian cannot tell this computer's time zone.", fix=f"In config.toml, {_NAME_A_ZONE}."
+        ) from None
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="GUARDIAN_", env_nested_delimiter="__", env_ignore_empty=True)
 
-    timezone: ZoneInfo = Field(default_factory=tzlocal.get_localzone, validate_default=False)
+    timezone: ZoneInfo = Field(default_factory=_system_zone, validate_default=False)
     model: ModelSettings = ModelSettings()
     schedule: ScheduleSettings = ScheduleSettings()
     feed: FeedSettings = FeedSettings()
@@ -82,7 +92,8 @@ def load_settings(home: Home) -> Settings:
     except ValidationError as error:
         fault = error.errors()[0]
         key = ".".join(map(str, fault["loc"]))
-        problem = "is not a setting" if fault["type"] == "extra_forbidden" else f"is wrong: {fault['msg']}"
+        reason = _NAME_A_ZONE if key == "timezone" else fault["msg"].removeprefix("Value error, ")
+        problem = "is not a setting" if fault["type"] == "extra_forbidden" else f"is wrong: {reason}"
         variable = "GUARDIAN_" + key.upper().replace(".", "__")
         raise InputError(
             cause=f"`{key}` {problem}.",
@@ -95,13 +106,14 @@ def save_model_choice(home: Home, chosen: ModelSettings) -> None:
     document = tomlkit.parse(read_text(home.config) if home.config.exists() else "")
     section = document.setdefault("model", tomlkit.table())
     if section.setdefault("backend", chosen.backend) == chosen.backend:
-        section["name"] = chosen.name
+        if not str(section.get("name", "")).strip():
+            section["name"] = chosen.name
         write_private(home.config, tomlkit.dumps(document))
 
 
 def _names_other_backend(overrides: dict[str, Any], saved_model: dict[str, Any]) -> bool:
-    backends = {overrides.get("model", {}).get("backend"), saved_model.get("backend")}
-    return None not in backends and len(backends) == 2
+    model = overrides.get("model")
+    return isinstance(model, dict) and "backend" in model and saved_model.get("backend") not in (None, model["backend"])
 
 
 def _read(path: Path) -> dict[str, Any]:
