@@ -3,6 +3,7 @@
 APScheduler only ticks. Each tick asks the record what is due, which covers sleep, restarts and clock changes alike.
 """
 
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
@@ -27,16 +28,14 @@ class Schedule:
         self._sync_every = timedelta(seconds=min(every, _DEMO_SYNC_SECONDS) if app.home.demo else every)
         self._scheduler = BackgroundScheduler(timezone=app.clock.zone, job_defaults={"misfire_grace_time": None})
         self._busy_since: datetime | None = None
+        self._syncing = threading.Lock()
+        self._running: dict[Callable[[], None], threading.Thread] = {}
 
     def start(self) -> None:
         if not self._settings.enabled:
             return
         tick = min(_TICK_SECONDS, self._sync_every.total_seconds() / 2)
-        # Two jobs, so that a slow language model never holds up the feed.
-        for job in (self.sync_if_due, self.think_if_due):
-            self._scheduler.add_job(
-                _reported, "interval", [job], seconds=tick, next_run_time=datetime.now(self._app.clock.zone)
-            )
+        self._scheduler.add_job(self._tick, "interval", seconds=tick, next_run_time=datetime.now(self._app.clock.zone))
         self._scheduler.start()
 
     def stop(self) -> None:
@@ -45,24 +44,34 @@ class Schedule:
 
     def sync_if_due(self) -> None:
         app = self._app
-        tried = app.store.db.moment("sync_tried_at")
-        if app.accounts.current() and (tried is None or abs(app.clock.now() - tried) >= self._sync_every):
-            with suppress(GuardianError):  # The record keeps it, and the status shows it.
-                app.syncer.sync()
+        with self._syncing:
+            tried = app.store.db.moment("sync_tried_at")
+            if app.accounts.current() and (tried is None or abs(app.clock.now() - tried) >= self._sync_every):
+                with suppress(GuardianError):  # The record keeps it, and the status shows it.
+                    app.syncer.sync()
 
     def think_if_due(self) -> None:
         app, now = self._app, self._app.clock.local()
+        if (day := self._digest_due(now)) == now.date():
+            self.sync_if_due()  # On waking, the day's posts are still on the server.
         if app.chat.is_under_way(_QUIET_AFTER_CHAT) or self._waits_for_verdicts():
             return
         if not (app.store.memories.last_id() or app.store.posts.last_id()):
             return
-        if day := self._digest_due(now):
+        if day:
             app.digests.make(day, by_schedule=True)
         if _has_come(self._settings.plan_at, now) and not self._done("plan", now.date()):
             app.planner.make(now.date(), by_schedule=True)
         if app.reflector.is_due():
             with suppress(UnavailableError):  # It stays due until there is a model.
                 app.reflector.reflect()
+
+    def _tick(self) -> None:
+        """A daemon thread for each job, so that a slow language model holds up neither the feed nor quitting."""
+        for job in (self.sync_if_due, self.think_if_due):
+            if job not in self._running or not self._running[job].is_alive():
+                self._running[job] = threading.Thread(target=_reported, args=[job], daemon=True)
+                self._running[job].start()
 
     def _digest_due(self, now: datetime) -> date | None:
         """Today's once it is evening. Before that, the last day in use, if its evening was slept through."""
