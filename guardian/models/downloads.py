@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -48,8 +48,9 @@ class Downloads:
         """The folder of a Hugging Face model. One that is on disk is found with no network call."""
         import huggingface_hub as hub
 
-        if Path(name).expanduser().is_dir():
-            return Path(name).expanduser()
+        with suppress(OSError, RuntimeError):  # A name need not be a path that can exist.
+            if (folder := Path(name).expanduser()).is_dir():
+                return folder
         try:
             with self._one_each.setdefault(name, threading.Lock()):
                 return _cached(name) or self._download(name)

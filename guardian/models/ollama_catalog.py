@@ -1,9 +1,7 @@
 """Which models an Ollama has, and whether each runs on this computer."""
 
-from dataclasses import dataclass
-from typing import Any
-
 import httpx
+from pydantic import AliasPath, BaseModel, Field
 
 from connectors.errors import UnavailableError
 from connectors.mastodon.address import is_loopback
@@ -20,36 +18,40 @@ class OllamaDownError(UnavailableError):
         )
 
 
-@dataclass(frozen=True)
-class Installed:
+class Installed(BaseModel):
     name: str
-    size: int
-    in_cloud: bool
-    can_chat: bool
+    size: int = 0
+    remote_host: str | None = None
+    family: str = Field("", validation_alias=AliasPath("details", "family"))
+
+    @property
+    def in_cloud(self) -> bool:
+        return bool(self.remote_host) or names_cloud_model(self.name)
+
+    @property
+    def can_chat(self) -> bool:
+        return "bert" not in self.family and "embed" not in self.name.lower()
+
+
+class _Tags(BaseModel):
+    models: list[Installed] | None
 
 
 def is_local(url: str) -> bool:
-    return is_loopback(httpx.URL(url).host)
+    try:
+        return is_loopback(httpx.URL(url).host)
+    except httpx.InvalidURL:
+        raise OllamaDownError(url) from None
 
 
 def names_cloud_model(name: str) -> bool:
-    return name.endswith((":cloud", "-cloud"))
+    return name.lower().endswith((":cloud", "-cloud"))
 
 
 def installed_models(url: str) -> list[Installed]:
     """Read raw, because Ollama's client drops the field that marks a cloud model."""
     try:
         response = httpx.get(f"{url.rstrip('/')}/api/tags", timeout=3, trust_env=not is_local(url))
-        return [_installed(model) for model in response.raise_for_status().json()["models"] or []]
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError, KeyError, TypeError):
+        return _Tags.model_validate_json(response.raise_for_status().content).models or []
+    except (httpx.HTTPError, ValueError):
         raise OllamaDownError(url) from None
-
-
-def _installed(model: dict[str, Any]) -> Installed:
-    name, family = model["name"], model.get("details", {}).get("family", "")
-    return Installed(
-        name=name,
-        size=model.get("size", 0),
-        in_cloud=bool(model.get("remote_host")) or names_cloud_model(name),
-        can_chat="bert" not in family and "embed" not in name,
-    )

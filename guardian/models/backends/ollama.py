@@ -54,10 +54,15 @@ class OllamaBackend:
         raise OllamaDownError(self._settings.url)
 
     def _pull(self) -> None:
+        done, sizes = {}, {}
         with self._explained(), self._downloads.track(self.name) as report:
-            for progress in self._client.pull(self.name, stream=True):
-                if progress.total:
-                    report(progress.completed or 0, progress.total)
+            for layer in self._client.pull(self.name, stream=True):
+                if layer.status == "success":
+                    return
+                if layer.total:
+                    done[layer.digest], sizes[layer.digest] = layer.completed or 0, layer.total
+                    report(sum(done.values()), sum(sizes.values()))
+        raise OllamaDownError(self._settings.url)
 
     def _refuse_remote(self, remote: bool) -> None:
         if remote and not self._settings.allow_remote:

@@ -1,0 +1,126 @@
+from contextlib import contextmanager
+
+import pytest
+
+from connectors.errors import UnavailableError
+from guardian.models.backends.ollama import OllamaBackend
+from guardian.models.downloads import Downloads
+from guardian.models.ollama_catalog import DEFAULT_MODEL
+from guardian.models.prompting import CONTEXT_TOKENS, Message
+from guardian.settings import ModelSettings
+from tests.support.model_servers import OllamaStub, closed_port, piece
+
+
+@pytest.fixture
+def ollama():
+    with OllamaStub("small:latest") as stub:
+        yield stub
+
+
+def backend(url, name="small", downloads=None, **more):
+    return OllamaBackend(ModelSettings(backend="ollama", name=name, url=url, **more), downloads or Downloads())
+
+
+def reply(url):
+    return backend(url).complete([Message("user", "Hi")], max_tokens=20, temperature=0)
+
+
+def test_a_reply_streams_with_a_fixed_context_a_bound_and_no_thinking(ollama):
+    assert list(reply(ollama.url)) == ["Hello ", "there."]
+    [sent] = ollama.sent_to("/api/chat")
+    assert (sent["options"]["num_ctx"], sent["options"]["num_predict"], sent["think"]) == (CONTEXT_TOKENS, 20, False)
+
+
+@pytest.mark.parametrize(("reason", "finished"), [("stop", True), ("length", False)])
+def test_a_reply_cut_short_by_the_bound_is_known_as_such(ollama, reason, finished):
+    ollama.reply = [piece("Hello", reason)]
+    pieces = reply(ollama.url)
+    next(pieces)
+    with pytest.raises(StopIteration) as end:
+        next(pieces)
+    assert end.value.value is finished
+
+
+@pytest.mark.parametrize(
+    ("ending", "told"),
+    [([], "ollama serve"), ([b'{"messa'], "ollama serve"), ([{"error": "no memory"}], "no memory")],
+)
+def test_a_stream_that_breaks_says_so_after_what_had_come(ollama, ending, told):
+    ollama.reply = [piece("Hello"), *ending]
+    pieces = reply(ollama.url)
+    assert next(pieces) == "Hello"
+    with pytest.raises(UnavailableError, match=told):
+        next(pieces)
+
+
+def test_ollama_being_down_says_how_to_start_it():
+    with closed_port() as url:
+        for use in (backend(url).prepare, lambda: next(reply(url))):
+            with pytest.raises(UnavailableError, match="ollama serve"):
+                use()
+
+
+@pytest.mark.parametrize("url", ["http://127.0.0.1:port", "http://[::1", "http://127.0.0.1:1:1"])
+def test_an_address_that_is_none_names_the_setting(url):
+    with pytest.raises(UnavailableError, match=r"model\.url"):
+        backend(url).prepare()
+
+
+@pytest.mark.parametrize("models", ["nonsense", [None], [{"name": 7}], [{"name": "small", "size": "big"}]])
+def test_another_program_on_ollamas_port_names_the_setting(ollama, models):
+    ollama.models = models
+    with pytest.raises(UnavailableError, match=r"model\.url"):
+        backend(ollama.url).prepare()
+
+
+def test_a_missing_model_says_how_to_get_it_and_is_not_pulled(ollama):
+    backend(ollama.url, "Small").prepare()
+    with pytest.raises(UnavailableError, match="ollama pull other"):
+        backend(ollama.url, "other").prepare()
+    assert ollama.sent_to("/api/pull") == []
+
+
+@pytest.mark.parametrize("name", ["big:cloud", "big:120b-cloud", "big:CLOUD", "renamed"])
+def test_a_cloud_model_is_refused_until_the_user_allows_it(ollama, name):
+    ollama.models = [{"name": name} | ({"remote_host": "https://cloud.example"} if name == "renamed" else {})]
+    with pytest.raises(UnavailableError, match="another computer"):
+        backend(ollama.url, name).prepare()
+    backend(ollama.url, name, allow_remote=True).prepare()
+
+
+def test_an_ollama_on_another_computer_is_refused_before_anything_is_sent(monkeypatch):
+    monkeypatch.setattr("guardian.models.backends.ollama.installed_models", pytest.fail)
+    with pytest.raises(UnavailableError, match="another computer"):
+        backend("http://other.example:11434").prepare()
+
+
+def test_a_proxy_in_the_environment_never_sees_the_users_words(ollama, monkeypatch):
+    with OllamaStub() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        backend(ollama.url).prepare()
+        assert "".join(reply(ollama.url)) == "Hello there."
+        assert proxy.requests == []
+
+
+def test_the_default_model_is_pulled_with_progress_over_all_its_layers(ollama):
+    seen = []
+
+    class Watched(Downloads):
+        @contextmanager
+        def track(self, name):
+            yield lambda *progress: seen.append(progress)
+
+    steps = [("weights", None, 900), ("weights", 900, 900), ("template", 40, 100), ("template", 100, 100)]
+    ollama.pull = [{"digest": layer, "completed": done, "total": total} for layer, done, total in steps]
+    ollama.pull.append({"status": "success"})
+    backend(ollama.url, DEFAULT_MODEL, Watched()).prepare()
+    assert seen == [(0, 900), (900, 900), (940, 1000), (1000, 1000)]
+
+
+@pytest.mark.parametrize("ending", [[{"error": "no space left"}], []])
+def test_a_pull_that_fails_or_stops_short_says_so_and_is_no_longer_shown(ollama, ending):
+    ollama.pull, downloads = [{"digest": "weights", "completed": 1, "total": 900}, *ending], Downloads()
+    with pytest.raises(UnavailableError):
+        backend(ollama.url, DEFAULT_MODEL, downloads).prepare()
+    assert downloads.running() == []
