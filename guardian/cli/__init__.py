@@ -1,6 +1,8 @@
 """The `guardian` command. Each command makes a call to the API and prints the answer."""
 
+import os
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -34,8 +36,15 @@ def _options(
 
 
 def main() -> None:
+    status = 0
     try:
         cli(prog_name="guardian")
     except GuardianError as error:
         warn(str(error))
-        sys.exit(1)
+        status = 1
+    except SystemExit as end:
+        status = int(end.code or 0)
+    with suppress(OSError):
+        sys.stdout.flush()
+    # Python would wait for any thread that is inside a model or a download. The record is safe to leave at any point.
+    os._exit(status)

@@ -24,6 +24,8 @@ def feed(
 
     def in_words(page: Data) -> str:
         end = f"More: guardian feed --show {which} --cursor {page['next']}" if page["next"] else "You're caught up."
+        if not (page["items"] or api.call("GET", "status")["account"]):
+            end = "There are no posts until you sign in. Run `guardian login SERVER`."
         return "\n\n".join([*page["notices"], *map(post_lines, page["items"]), end])
 
     with connect(context) as api:

@@ -2,7 +2,7 @@
 
 import threading
 import webbrowser
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -41,7 +41,7 @@ def serve(
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
-    with ExitStack() as while_running:
+    with suppress(KeyboardInterrupt), ExitStack() as while_running:
         server.serve(Home.locate(demo=demo or context.obj), host, port, announce)
 
 

@@ -14,10 +14,11 @@ from guardian.app import VERSION, Guardian
 from guardian.web import pages
 from guardian.web.access import Access, require_caller, require_reader
 from guardian.web.api import account, companion, feed, system, values
-from guardian.web.api.shapes import Problem
+from guardian.web.api.shapes import A_BUG, Problem
 from guardian.web.guard import Guard
 
 _STATUS_OF = {InputError: 422, NotFoundError: 404, NotReadyError: 409, RateLimitedError: 429}
+_NOT_JSON = "The body is not a JSON object. Send one in UTF-8, with `Content-Type: application/json`."
 
 
 def create_application(guardian: Guardian, access: Access, bound_to: str = "127.0.0.1") -> FastAPI:
@@ -49,16 +50,20 @@ def create_application(guardian: Guardian, access: Access, bound_to: str = "127.
 
 
 def _answer_fault(request: Request, error: Exception) -> Response:
-    status, detail, headers = 500, "Guardian met a bug. The terminal that it runs in has the details.", None
+    status, detail, headers = 500, A_BUG, None
     if isinstance(error, GuardianError):
         status, detail = next((code for kind, code in _STATUS_OF.items() if isinstance(error, kind)), 503), str(error)
     elif isinstance(error, HTTPException):
         status, detail, headers = error.status_code, error.detail, error.headers
+        if isinstance(error.__cause__, ValueError | RecursionError):  # FastAPI could not parse the body.
+            detail = _NOT_JSON
     elif isinstance(error, RequestValidationError):
         # What was sent is never repeated: it may be a token.
         fault = error.errors()[0]
-        field = ".".join(map(str, fault["loc"][1:])) or "the body"
+        field = ".".join(map(str, fault["loc"][1:]))
         status, detail = 422, f"`{field}` is wrong: {fault['msg']}. Correct it and try again."
+        if not field or fault["type"] == "json_invalid":
+            detail = _NOT_JSON
     if request.url.path.startswith("/api/"):
         return JSONResponse({"detail": printable(detail)}, status, headers)
     return pages.fault_page(request, status, printable(detail))

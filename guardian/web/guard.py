@@ -1,5 +1,6 @@
 """What every request passes first, and what every response carries."""
 
+import asyncio
 import ipaddress
 import socket
 from urllib.parse import urlsplit
@@ -19,6 +20,7 @@ _HEADERS = {
     "X-DNS-Prefetch-Control": "off",
     "Cache-Control": "no-store",
 }
+_STOPPED = "Guardian was stopped before it had finished this. Start it again, and try once more."
 
 
 class Guard:
@@ -26,14 +28,23 @@ class Guard:
         self._app, self._bound_to = app, bound_to
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        begun = False
+
         async def send_with_headers(message: Message) -> None:
+            nonlocal begun
             if message["type"] == "http.response.start":
+                begun = True
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
         refusal = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
         answer = JSONResponse({"detail": refusal[1]}, refusal[0]) if refusal else self._app
-        await answer(scope, receive, send_with_headers)
+        try:
+            await answer(scope, receive, send_with_headers)
+        except asyncio.CancelledError:
+            if scope["type"] == "http" and not begun:
+                await JSONResponse({"detail": _STOPPED}, 503)(scope, receive, send_with_headers)
+            raise
 
     def _refusal(self, headers: Headers) -> tuple[int, str] | None:
         if not self._is_own_name(headers.get("host", "")):

@@ -1,6 +1,7 @@
 """Runs the application on a socket."""
 
 import errno
+import logging
 import socket
 import threading
 from collections.abc import Callable, Iterator
@@ -45,7 +46,7 @@ def serving_briefly(app: Guardian) -> Iterator[str]:
         finally:
             server.should_exit = True
             app.worker.stop()
-            thread.join(timeout=5)
+            thread.join()
 
 
 def _server(app: Guardian, access: Access, host: str) -> uvicorn.Server:
@@ -57,7 +58,10 @@ def _server(app: Guardian, access: Access, host: str) -> uvicorn.Server:
         ws="none",
         timeout_graceful_shutdown=3,
     )
-    return uvicorn.Server(config)
+    server = uvicorn.Server(config)
+    # It would report each request that stopping cuts off as a crash.
+    logging.getLogger("uvicorn.error").filters = [lambda _: not server.should_exit]
+    return server
 
 
 @contextmanager
@@ -75,6 +79,8 @@ def _only_server(home: Home) -> Iterator[None]:
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    if not (host and host.isascii()):  # An empty one would mean every address.
+        raise InputError(cause=f"“{host}” is not an address to listen on.", fix="Check --host.")
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

@@ -1,8 +1,12 @@
 """Chat, memories, reflections, the plan and the digest."""
 
+import logging
+import time
 from collections.abc import AsyncIterator, Generator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from inspect import GEN_RUNNING, getgeneratorstate
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Query
@@ -19,11 +23,13 @@ from guardian.limits import MAX_MEMORIES_AT_ONCE, MAX_MESSAGE_LENGTH
 from guardian.models.generate import Piece
 from guardian.store.memories import NewMemory
 from guardian.web.access import App
-from guardian.web.api.shapes import Body, Day, Listing, Paging, Post, ShortText
+from guardian.web.api.shapes import A_BUG, Body, Day, Listing, Paging, Post, ShortText
 from policies.memories import Memory
 from policies.retrieval import Parts
 
 router = APIRouter(tags=["companion"])
+
+_SENTENCE_SECONDS = 20
 
 
 class ChatMessage(Body):
@@ -74,8 +80,21 @@ async def _events(first: Piece | Reply, rest: Generator[Piece | Reply, None, Non
             yield _event(each)
     except GuardianError as error:
         yield _event({"detail": str(error)})
+    except Exception:
+        logging.getLogger(__name__).exception("A reply failed")
+        yield _event({"detail": A_BUG})
     finally:
-        rest.close()  # If the reader has left, this stops the model and logs what it wrote.
+        _stop(rest)
+
+
+def _stop(turn: Generator[Piece | Reply, None, None]) -> None:
+    """If the reader has left, this stops the model and logs what it wrote."""
+    deadline = time.monotonic() + _SENTENCE_SECONDS
+    # Only at shutdown can a thread still be inside it, waiting for the next sentence.
+    while getgeneratorstate(turn) == GEN_RUNNING and time.monotonic() < deadline:
+        time.sleep(0.05)
+    with suppress(ValueError):
+        turn.close()
 
 
 def _event(data: Piece | Reply | dict[str, str]) -> bytes:

@@ -17,6 +17,8 @@ from guardian.web.access import App
 from policies.ranking import FeedPost, Placement
 from policies.verdicts import Verdict
 
+A_BUG = "Guardian met a bug. The terminal that it runs in has the details."
+
 Item = TypeVar("Item")
 Limit = Annotated[int, Query(ge=1, le=MAX_PAGE)]
 ShortText = Annotated[

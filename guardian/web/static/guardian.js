@@ -1,12 +1,14 @@
 // Sends forms to the API, streams the chat and shows background work. Text only ever enters a page as text.
 
+const NOT_ANSWERING = "Guardian is not answering. Start it again, and try once more.";
+
 async function call(method, path, body, headers = {}) {
   const response = await fetch(`/api/v1${path}`, {
     method,
     headers: { "Content-Type": "application/json", "X-Guardian-Page": "1", ...headers },
     body: body && JSON.stringify(body),
   }).catch(() => {
-    throw new Error("Guardian is not answering. Start it again, and try once more.");
+    throw new Error(NOT_ANSWERING);
   });
   if (!response.ok) throw new Error((await response.json()).detail);
   return response;
@@ -39,7 +41,8 @@ function addTurn(kind, text) {
 async function* eventsOf(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+  const read = () => reader.read().catch(() => Promise.reject(new Error(NOT_ANSWERING)));
+  for (let chunk = await read(); !chunk.done; chunk = await read()) {
     const events = (unread + chunk.value).split("\n\n");
     unread = events.pop();
     for (const event of events) {
@@ -81,7 +84,8 @@ document.addEventListener("submit", async (event) => {
 
 // The page never changes under the reader. It says when there is something to reload for.
 async function showActivity(line, sawWork) {
-  const status = await (await call("GET", "/status")).json();
+  const status = await call("GET", "/status").then((answer) => answer.json(), () => null);
+  if (!status) return setTimeout(showActivity, 10000, line, sawWork);
   const megabytes = (bytes) => Math.round(bytes / 1e6).toLocaleString();
   const notes = status.downloads.map(
     (each) => `Downloading ${each.name}: ${megabytes(each.done_bytes)} of ${megabytes(each.total_bytes)} MB.`,
@@ -95,4 +99,4 @@ async function showActivity(line, sawWork) {
 }
 
 const activity = document.getElementById("activity");
-if (activity) showActivity(activity, activity.dataset.pending !== "0").catch(() => {});
+if (activity) showActivity(activity, activity.dataset.pending !== "0");
