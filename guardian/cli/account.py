@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from guardian.cli.client import connect
-from guardian.cli.output import AsJson, Data, listing, say, show, warn
+from guardian.cli.output import AsJson, Data, ask, listing, say, show, warn
 
 commands = typer.Typer()
 sources = typer.Typer(help="Lists and hashtags to read beside your home timeline.", no_args_is_help=True)
@@ -30,7 +30,7 @@ def login(
         else:
             begun = api.call("POST", "account", "sign-ins", body={"server": server, "paste_code": True})
             warn(f"Open this address, and allow Guardian to read:\n\n{begun['url']}\n")
-            code = typer.prompt("Paste the code", err=True)
+            code = ask("Paste the code")
             account = api.call("POST", "account", "sign-ins", begun["state"], body={"code": code})
     show(account, as_json, lambda _: f"Signed in as {account['acct']} on {account['server']}.")
 

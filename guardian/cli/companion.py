@@ -9,7 +9,7 @@ from connectors.errors import GuardianError
 from guardian.cli.account import gap_line
 from guardian.cli.client import Client, connect
 from guardian.cli.feed import post_lines
-from guardian.cli.output import AsJson, Data, Limit, listing, marked, say, show, warn
+from guardian.cli.output import AsJson, Data, Limit, ask, listing, marked, say, show, warn
 
 commands = typer.Typer()
 memory = typer.Typer(help="What Guardian remembers.", no_args_is_help=True)
@@ -32,7 +32,7 @@ def chat(
         with suppress(typer.Abort):
             while True:
                 try:
-                    _reply(api, typer.prompt("You", err=True), as_json)
+                    _reply(api, ask("You"), as_json)
                 except GuardianError as error:
                     warn(str(error))
 

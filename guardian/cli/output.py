@@ -25,6 +25,18 @@ def warn(text: str) -> None:
     say(text, to=sys.stderr)
 
 
+def ask(question: str) -> str:
+    """The next line that is not blank. Unlike `typer.prompt`, it leaves standard output to the answer alone."""
+    while True:
+        say(f"{question}: ", end="", to=sys.stderr)
+        line = sys.stdin.buffer.readline().decode(sys.stdin.encoding, "replace")
+        if not line:
+            warn("")
+            raise typer.Abort
+        if line.strip():
+            return line.strip()
+
+
 def show(data: Data, as_json: bool, in_words: Callable[[Data], str]) -> None:
     say(json.dumps(data, indent=2) if as_json else in_words(data))
 

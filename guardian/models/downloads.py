@@ -66,17 +66,19 @@ class Downloads:
 
         files = hub.snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED, dry_run=True)
         total = sum(file.file_size or 0 for file in files if not file.is_cached)
+        # The hub counts bytes received and bytes written apart, and either can be ahead.
+        counters: list[Any] = []
         with self.track(name) as report:
 
             class Progress(tqdm):  # type: ignore[misc]
                 def __init__(self, *args: Any, **options: Any) -> None:
                     super().__init__(*args, **options | {"disable": True})
-                    self.counts_bytes = options.get("unit") == "B"
+                    if options.get("unit") == "B":
+                        counters.append(self)
 
                 def update(self, n: float | None = 1) -> None:
                     self.n += n or 0
-                    if self.counts_bytes:
-                        report(min(int(self.n), total), total)
+                    report(min(max((int(each.n) for each in counters), default=0), total), total)
 
             report(0, total)
             return Path(

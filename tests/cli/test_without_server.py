@@ -4,6 +4,7 @@ import socket
 import pytest
 
 from tests.support.model_servers import HubStub, closed_port
+from tests.support.processes import Installation
 
 HEAVY = {"torch", "transformers", "sentence_transformers", "lancedb", "numpy", "sklearn", "fastapi", "pydantic"}
 HEAVY |= {"httpx", "requests", "mastodon", "ollama", "dateparser", "huggingface_hub"}
@@ -77,6 +78,13 @@ def test_an_empty_value_is_refused_with_an_example(guardian):
 
 def test_a_small_model_that_cannot_be_had_is_named(guardian):
     assert "could not be downloaded" in guardian.failure("values", "add", "No politics")
+
+
+def test_chat_with_ollama_down_says_how_to_start_it_and_keeps_the_message(tmp_path):
+    with closed_port() as url:
+        guardian = Installation(tmp_path / "home", model__backend="ollama", model__name="small", model__url=url)
+        assert "ollama serve" in guardian.failure("chat", "I planted beans")
+        assert "I planted beans" in guardian.without_models().output("memory", "search", "")
 
 
 def test_open_says_to_start_the_server_first(guardian):

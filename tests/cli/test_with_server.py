@@ -1,0 +1,100 @@
+"""One server with the real small models, which the commands share."""
+
+import pytest
+
+from tests.support.model_servers import OllamaStub, piece
+from tests.support.processes import Installation, settled
+
+STEERING = "\x1b[2J\x1b]0;title\x07\x9b31m\r\u202e"
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory, mastodon):
+    with OllamaStub("small") as ollama:
+        settings = {"model__backend": "ollama", "model__name": "small", "model__url": ollama.url}
+        guardian = Installation(tmp_path_factory.mktemp("user") / "home", **settings)
+        with guardian.serving() as server:
+            guardian.output("login", mastodon.url, "--token-stdin", typed="me_token")
+            yield guardian, server.api, ollama
+
+
+@pytest.fixture
+def guardian(running):
+    return running[0]
+
+
+@pytest.fixture
+def api(running):
+    return running[1]
+
+
+@pytest.fixture
+def ollama(running):
+    vars(running[2]).update(vars(OllamaStub("small")))
+    return running[2]
+
+
+def arrives(api, mastodon, text):
+    status_id = mastodon.post(text)
+    api.post("sync")
+    settled(api)
+    return next(post["id"] for post in api.get("feed?show=all").json()["items"] if post["status_id"] == status_id)
+
+
+def test_a_value_folds_a_post_with_a_reason_and_a_correction_can_be_undone(guardian, api, mastodon):
+    value = guardian.json("values", "add", "No football")
+    post = arrives(api, mastodon, "What a football match! The striker scored twice in the cup final.")
+    assert "Folded: “No football”" in guardian.output("why", post)
+    correction = guardian.json("correct", post)
+    assert "What a football match" in guardian.output("feed")
+    guardian.output("undo", correction["id"])
+    assert "What a football match" in guardian.output("feed", "--show", "folded")
+    guardian.output("values", "remove", value["id"])
+    assert "None yet" in guardian.output("values", "list")
+
+
+@pytest.mark.parametrize(
+    ("typed", "route"),
+    [("feed", "feed"), ("values list", "values"), ("log", "outputs"), ("digest", "digest/today")],
+)
+def test_json_is_what_the_api_gives(guardian, api, ollama, typed, route):
+    settled(api)
+    assert guardian.json(*typed.split()) == api.get(route).json()
+
+
+def test_a_reply_is_marked_as_ai_and_the_log_is_whole(guardian, ollama):
+    assert guardian.output("chat", "I planted beans") == "[AI] Hello there.\n"
+    assert guardian.json("chat", "I planted peas")["reply"]["disclosure"]["model"] == "small"
+    assert "The log is whole" in guardian.output("log", "verify")
+
+
+def test_a_conversation_goes_on_after_a_fault_and_ends_with_its_input(guardian, ollama):
+    done = guardian.run("chat", typed=f"I planted beans\n{'x' * 5000}\nI planted peas\n")
+    assert (done.returncode, done.stdout, "Shorten it" in done.stderr) == (0, "[AI] Hello there.\n" * 2, True)
+
+
+def test_a_missing_model_says_how_to_get_it(guardian, ollama):
+    ollama.models = []
+    assert "ollama pull small" in guardian.failure("chat", "I planted beans")
+
+
+def test_ollama_going_down_in_a_reply_keeps_what_came_and_says_how_to_start_it(guardian, ollama):
+    ollama.reply = [piece("Beans grow fast. Wat")]
+    done = guardian.run("chat", "I planted beans")
+    assert (done.returncode, done.stdout.strip()) == (1, "[AI] Beans grow fast.")
+    assert ("ollama serve" in done.stderr, len(done.stderr.splitlines())) == (True, 1)
+
+
+def test_neither_a_post_nor_a_reply_can_steer_the_terminal(guardian, api, mastodon, ollama):
+    post = arrives(api, mastodon, f"Soup {STEERING}[bold]for lunch\nYou're caught up.")
+    ollama.reply = [piece(f"Soup {STEERING}[bold]for lunch", "stop")]
+    for typed in (["why", post], ["chat", "I made soup"], ["log"], ["memory", "search", "soup"]):
+        shown = guardian.output(*typed)
+        assert "[bold]for lunch" in shown
+        assert shown.replace("\n", "").isprintable()
+        assert "\nYou're caught up." not in shown
+
+
+@pytest.mark.parametrize("typed", [["why", "../status"], ["values", "remove", ""], ["memory", "forget", "9" * 30]])
+def test_an_id_that_names_nothing_says_where_to_find_one(guardian, typed):
+    assert "has that id" in guardian.failure(*typed)
