@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from policies.values import Value
-from policies.verdicts import DOUBT, MATCH, Case, CorrectionAction, covers_author, threshold
+from policies.verdicts import DOUBT, Case, CorrectionAction, covers_author, threshold
 
 QUESTIONS_A_DAY = 5
+_DOUBTFUL_WITHIN = 0.25
 
 
 def lessons_from(action: CorrectionAction, named: Value | None, case: Case, values: Sequence[Value]) -> dict[str, bool]:
@@ -28,7 +29,7 @@ def doubt_about(case: Case, value: Value) -> float:
     score = case.scores.get(value.id)
     if score is None or case.correction or case.protection or value.reading.strict or not _can_learn(value, case):
         return 0.0
-    return max(0.0, 1 - abs(score.match - MATCH) / (MATCH - DOUBT))
+    return max(0.0, 1 - abs(score.match - threshold(value)) / _DOUBTFUL_WITHIN)
 
 
 def _can_learn(value: Value, case: Case) -> bool:

@@ -14,6 +14,8 @@ CorrectionAction = Literal["raise", "show", "fold"]
 Protection = Literal["own", "direct", "mention"]
 
 MATCH = 0.5
+LIKELY = 0.35
+"""What a raise needs. A wrong one hides nothing."""
 CLEAR_MATCH = 0.75
 """What a mild value needs."""
 DOUBT = 0.25
@@ -95,7 +97,9 @@ def protection_of(post: Post, my_account_id: str) -> Protection | None:
 def threshold(value: Value) -> float:
     if value.reading.strict:
         return DOUBT
-    return CLEAR_MATCH if value.reading.strength == "mild" else MATCH
+    if value.reading.strength == "mild":
+        return CLEAR_MATCH
+    return LIKELY if value.reading.action == "raise" else MATCH
 
 
 def covers_author(value: Value, handle: str) -> bool:

@@ -12,7 +12,7 @@ from guardian.store.corrections import Lesson
 from guardian.store.posts import text_hash
 from guardian.store.scores import StoredScore
 from policies.values import Reading
-from policies.verdicts import DOUBT, MATCH
+from policies.verdicts import DOUBT
 
 Answers = Mapping[str, Mapping[int, float]]
 """For each claim, the entailment model's logit by passage row."""
@@ -93,7 +93,7 @@ class Assessment:
             exception, is_settled = self._exception_for(text) if match >= DOUBT else (None, True)
             scores[text] = StoredScore(
                 judged_as=name,
-                match=match if is_settled else min(match, MATCH - 0.01),
+                match=match if is_settled else min(match, DOUBT),
                 stage="entailment" if row in self._answers[self._claim] else "embedding",
                 passage=position,
                 correction_id=int(lesson.correction_id) if lesson else None,

@@ -36,7 +36,7 @@ class Corrected:
 
 
 def to_score(margins: Numbers) -> Numbers:
-    return np.reciprocal(1 + np.exp(-_SLOPE * margins), dtype=np.float64)
+    return np.asarray(1 / (1 + np.exp(-_SLOPE * margins)))
 
 
 def first_margins(lean: Floats) -> Numbers:
