@@ -22,7 +22,7 @@ from guardian.feed.corrections import Corrector
 from guardian.feed.judge.scoring import Judge
 from guardian.feed.judge.survey import Surveyor
 from guardian.feed.naming import Namer
-from guardian.feed.preview import Previews
+from guardian.feed.preview import Preview, Previews
 from guardian.feed.proposals import Proposer
 from guardian.feed.questions import Questioner
 from guardian.feed.reader import FeedReader
@@ -39,6 +39,7 @@ from guardian.settings import Backend, Settings, load_settings, save_model_choic
 from guardian.store import Store
 from guardian.store.sources import Gap
 from guardian.worker import Handler, Worker
+from policies.values import Value
 
 VERSION = version("guardian-companion")
 _GAPS_SHOWN_FOR = timedelta(days=2)
@@ -83,7 +84,7 @@ class Guardian:
         self.values = StatedValues(store, models.posts, clock)
         self.feed = FeedReader(store, verdicts, settings.feed, clock)
         self.corrections = Corrector(store, self.feed, self.values, clock)
-        self.previews = Previews(self._surveyor, judge, verdicts)
+        self._previews = Previews(self._surveyor, judge, verdicts)
         self.questions = Questioner(store, self._surveyor, verdicts, clock)
         self.proposals = Proposer(store, self.values, Namer(self.model, models.posts, models.entailer), self.model)
 
@@ -140,6 +141,10 @@ class Guardian:
         with self.worker.giving_way():
             reply = yield from self.chat.turn(message)
         yield reply
+
+    def preview(self, draft: Value) -> Preview:
+        with self.worker.giving_way():
+            return self._previews.of(draft)
 
     def undo_correction(self, correction_id: str) -> None:
         self.memory.forget(self.corrections.undo(correction_id))

@@ -95,4 +95,7 @@ def _explained(post: Data) -> str:
 
 
 def _corrected(correction: Data) -> str:
-    return f"Noted: {correction['action']} this post. To take it back: guardian undo {correction['id']}"
+    noted = f"Noted: {correction['action']} this post. To take it back: guardian undo {correction['id']}"
+    return noted + "\nIf your words suggest a value, it will be in `guardian proposals list`." * bool(
+        correction["because"]
+    )

@@ -45,6 +45,7 @@ class StatedValues:
             reading = replace(reading, strict=bool(old and old.reading.strict and reading.action == "fold"))
         if changes:
             reading = _usable(replace(reading, **changes, question=None))
+            reading = replace(reading, until=reading.until and self._clock.instant(reading.until))
         return Value(value_id or "", statement, reading)
 
     def state(
@@ -87,8 +88,6 @@ def _usable(reading: Reading) -> Reading:
         )
     if reading.hours and (reading.hours.start.tzinfo or reading.hours.end.tzinfo):
         raise InputError(cause="Hours are in your own time zone.", fix="Leave the offset out, as in 18:00.")
-    if reading.until and not 1970 < reading.until.year < 3000:
-        raise InputError(cause=f"The year {reading.until.year} is out of range.", fix="Give a nearer time, or none.")
     if reading.strict and reading.action != "fold":
         raise InputError(cause="Only a value that folds can be strict.", fix="Turn strict off, or make it fold.")
     return reading

@@ -61,19 +61,29 @@ def signed_in(app: App, state: str = "", code: str = "") -> Response:
 
 @router.get("/")
 def today(request: Request, app: App) -> Response:
-    return _page(request, app, "today", digest=app.digests.get(app.clock.today()))
+    digest = app.digests.get(app.clock.today())
+    return _page(
+        request, app, "today", digest=digest, questions=app.questions.open(), proposals=app.proposals.waiting()
+    )
 
 
 @router.get("/feed")
 def feed(request: Request, app: App, show: Show = "kept", cursor: str | None = None) -> Response:
-    return _page(request, app, "feed", show=show, page=app.feed.page(show, _POSTS_ON_A_PAGE, cursor))
+    page = app.feed.page(show, _POSTS_ON_A_PAGE, cursor)
+    return _page(request, app, "feed", show=show, page=page, proposals=app.proposals.waiting())
 
 
 @router.get("/values")
 def values(request: Request, app: App) -> Response:
     stated = app.values.all()
     shown = [(described(app, value, stated), app.values.history(value.id)) for value in stated]
-    return _page(request, app, "values", values=shown)
+    return _page(request, app, "values", values=shown, proposals=app.proposals.waiting(), local=app.clock.local)
+
+
+@router.get("/preview")
+def preview(request: Request, app: App, statement: str = "", value_id: str | None = None) -> Response:
+    draft = app.values.draft(statement, {}, value_id)
+    return _page(request, app, "preview", value=described(app, draft), preview=app.preview(draft))
 
 
 @router.get("/chat")

@@ -47,6 +47,18 @@ def test_a_browser_signs_in_states_a_value_corrects_and_chats_without_asking_any
         page.get_by_role("button", name="Undo").click()
         expect(page.get_by_text("Folded under No politics")).to_be_visible()
 
+        page.get_by_role("link", name="Values").click()
+        page.get_by_text("Change it").click()
+        page.get_by_label("Except").fill("the budget, @ann")
+        page.get_by_role("button", name="Save the reading").click()
+        expect(page.get_by_text("except “the budget”, “@ann”")).to_be_visible()
+        page.get_by_label("What do you want more of").fill("No tennis")
+        page.get_by_role("button", name="Preview").first.click()
+        expect(page.get_by_text("It would change 0 of")).to_be_visible()
+        page.get_by_role("button", name="Keep this value").click()
+        page.wait_for_url(f"{server.url}/values")
+        expect(page.get_by_role("heading", name="No tennis")).to_be_visible()
+
         page.get_by_role("link", name="Chat").click()
         page.get_by_label("Your message").fill(f"I planted beans today. {HOSTILE}")
         page.get_by_role("button", name="Send").click()

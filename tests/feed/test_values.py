@@ -51,7 +51,7 @@ def test_a_preview_shows_what_would_flip_and_changes_nothing(app):
     football, tennis, _ = receive(app, "football", "tennis", "soup")
     value = app.values.state("No football")
     settle(app)
-    preview = app.previews.of(app.values.draft("No tennis", {}, value.id))
+    preview = app.preview(app.values.draft("No tennis", {}, value.id))
     assert {(post.id, was, post.verdict.action) for was, post in preview.flips} == {
         (football, "fold", "show"),
         (tennis, "show", "fold"),
@@ -62,4 +62,4 @@ def test_a_preview_shows_what_would_flip_and_changes_nothing(app):
 
 def test_a_value_for_the_evening_is_previewed_as_in_the_evening(app):
     [post] = receive(app, "football")
-    assert [each.id for _, each in app.previews.of(app.values.draft("No football after 6 pm", {})).flips] == [post]
+    assert [each.id for _, each in app.preview(app.values.draft("No football after 6 pm", {})).flips] == [post]

@@ -24,6 +24,7 @@ BODIES = {
     "POST values": {"statement": "No football"},
     "PATCH values/1": dict.fromkeys(["statement", "subject", "exceptions", "people", "hours", "until", "strict"], ...),
     "POST feed/1/corrections": {"action": "fold", "value_id": "1", "because": "Dull"},
+    "POST values/preview": {"statement": "No tennis", "value_id": "1"},
     "POST chat": {"message": "Hello"},
     "POST sources": {"kind": "hashtag", "name": "birds"},
     "POST account/sign-ins/x": {"code": "x"},
@@ -57,7 +58,7 @@ def test_an_odd_id_date_cursor_or_search_is_never_a_server_error(api, routes, in
 
 def test_an_odd_cursor_or_search_never_breaks_a_page(browser, in_use):
     starts = ["/feed?cursor=", "/feed?show=all&cursor=", "/feed?show=", "/memory?q=", "/memory?cursor=", "/log?q="]
-    starts += ["/enter?code=", "/signed-in?code=x&state=", "/static/", "/"]
+    starts += ["/enter?code=", "/signed-in?code=x&state=", "/preview?statement=", "/static/", "/"]
     urls = [start + in_url(odd) for start in starts for odd in ODD_TEXTS]
     assert [url for url in urls if browser.get(url).status_code >= 500] == []
 

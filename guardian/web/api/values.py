@@ -5,14 +5,15 @@ from datetime import datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter
-from pydantic import AfterValidator, AwareDatetime, Field
+from pydantic import AfterValidator, Field
 
 from guardian.store.values import Revision
 from guardian.web.access import App
-from guardian.web.api.shapes import Body, Listing, Paging, ShortText
+from guardian.web.api.shapes import Body, Listing, Paging, Post, ShortText
 from policies import values
 from policies.conflicts import contradictions
-from policies.values import Hours, Reading, Strength, ValueAction, ValueKind
+from policies.values import MAX_EXCEPTIONS, Hours, Reading, Strength, ValueAction, ValueKind
+from policies.verdicts import Action
 from policies.wording import meaning_of
 
 router = APIRouter(tags=["values"])
@@ -29,15 +30,16 @@ class ValueChange(Body):
     subject: _Words = ""
     kind: ValueKind = "subject"
     strength: Strength = "normal"
-    exceptions: Annotated[tuple[Annotated[_Words, Field(min_length=1)], ...], Field(max_length=5)] = ()
+    exceptions: Annotated[tuple[Annotated[_Words, Field(min_length=1)], ...], Field(max_length=MAX_EXCEPTIONS)] = ()
     people: Annotated[tuple[Annotated[_Handle, Field(min_length=1)], ...], Field(max_length=100)] = ()
     hours: Hours | None = None
-    until: AwareDatetime | None = None
+    until: datetime | None = None
+    """With no offset, it is in the user's time zone."""
     strict: bool = False
 
     @property
     def of_reading(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.model_fields_set - {"statement"}}
+        return {name: getattr(self, name) for name in self.model_fields_set - {"statement", "value_id"}}
 
 
 class NewValue(ValueChange):
@@ -58,6 +60,27 @@ class Value:
     """Other values that this one contradicts, and how that ends."""
 
 
+class Draft(ValueChange):
+    value_id: str | None = None
+    """The value that it would replace."""
+
+
+@dataclass(frozen=True)
+class Flip:
+    was: Action
+    post: Post
+    """With the verdict that it would get."""
+
+
+@dataclass(frozen=True)
+class Preview:
+    value: Value
+    flips: list[Flip]
+    examined: int
+    settled: bool
+    """False if time ran out first. Asking again goes on from there."""
+
+
 def described(app: App, value: values.Value, others: list[values.Value] | None = None) -> Value:
     reading = value.reading
     warnings = contradictions(value, app.values.all() if others is None else others, app.settings.feed.on_conflict)
@@ -68,6 +91,15 @@ def described(app: App, value: values.Value, others: list[values.Value] | None =
 @router.post("/values")
 def add_value(app: App, body: NewValue) -> Value:
     return described(app, app.values.state(body.statement, body.of_reading))
+
+
+@router.post("/values/preview")
+def preview_value(app: App, body: Draft) -> Preview:
+    """Which recent posts a new or edited value would flip. It changes nothing."""
+    draft = app.values.draft(body.statement, body.of_reading, body.value_id)
+    found = app.preview(draft)
+    flips = [Flip(was, Post.of(post)) for was, post in found.flips]
+    return Preview(described(app, draft), flips, found.examined, found.settled)
 
 
 @router.get("/values")

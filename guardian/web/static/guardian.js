@@ -24,10 +24,22 @@ function tell(form, text, isProblem = false) {
   form.after(line);
 }
 
+function fieldsOf(form, submitter) {
+  const { "hours.start": start, "hours.end": end, ...fields } = Object.fromEntries(new FormData(form, submitter));
+  if (start !== undefined) fields.hours = start || end ? { start, end } : null;
+  for (const input of form.querySelectorAll("input")) {
+    if (input.type === "checkbox") fields[input.name] = input.checked;
+    if (input.type === "datetime-local") fields[input.name] ||= null;
+    if ("list" in input.dataset) fields[input.name] = input.value.split(",").filter((each) => each.trim());
+  }
+  return fields;
+}
+
 async function send(form, fields) {
   const [method, path] = form.dataset.api.split(" ");
   const response = await call(method, path, Object.keys(fields).length ? fields : undefined);
   if (form.dataset.then === "follow") location.assign((await response.json()).url);
+  else if (form.dataset.then) location.assign(form.dataset.then);
   else location.reload();
 }
 
@@ -67,11 +79,11 @@ async function chat(form, fields) {
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   const handle = form.matches("#chat") ? chat : form.dataset.api ? send : null;
+  if (event.submitter?.hasAttribute("formaction")) return tell(form, "Trying it on your recent posts…");
   if (!handle) return;
   event.preventDefault();
   if (form.ariaBusy === "true" || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
-  const fields = Object.fromEntries(new FormData(form, event.submitter));
-  for (const box of form.querySelectorAll("[type=checkbox]")) fields[box.name] = box.checked;
+  const fields = fieldsOf(form, event.submitter);
   form.ariaBusy = "true";
   tell(form, form.dataset.busy);
   try {
@@ -91,7 +103,7 @@ async function showActivity(line, sawWork) {
     (each) => `Downloading ${each.name}: ${megabytes(each.done_bytes)} of ${megabytes(each.total_bytes)} MB.`,
   );
   if (status.pending) notes.push("Guardian is reading what is new.");
-  else if (sawWork) notes.push("Guardian has finished reading. Reload to see its verdicts.");
+  else if (sawWork) notes.push("Guardian has finished reading. Reload to see what it made of it.");
   line.textContent = notes.join(" ");
   line.hidden = !notes.length;
   const busy = status.pending || status.downloads.length;

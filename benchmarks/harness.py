@@ -1,0 +1,40 @@
+"""Runs a real Guardian in process, on a folder of its own, with posts put straight into its record."""
+
+import json
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from connectors.mastodon.signin import Account
+from connectors.post import Entry, Post
+from guardian.app import Guardian
+from guardian.clock import Clock
+from guardian.home import Home
+from guardian.models.kit import ModelKit
+from guardian.settings import Settings
+
+_READER = Account("https://home.example", id="reader", acct="reader", access_token="")
+
+
+def read_tasks(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+@contextmanager
+def guardian_with(texts: Sequence[str], models: ModelKit) -> Iterator[tuple[Guardian, list[str]]]:
+    """Yields it with the id of each text's post."""
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(model={"backend": "none"})
+        app = Guardian(Home(Path(folder)), settings, models, Clock(settings.timezone))
+        posts = [Post(str(number), f"user{number}", str(number), body=text) for number, text in enumerate(texts)]
+        app.store.posts.save([Entry(post.status_id, post) for post in posts], _READER, app.clock.now())
+        ids = {each.post.status_id: each.id for each in app.store.posts.newest(len(posts))}
+        yield app, [ids[post.status_id] for post in posts]
+
+
+def settle(app: Guardian) -> None:
+    while app.worker.step():
+        if app.worker.problems:
+            raise SystemExit(app.worker.problems[0])
