@@ -20,10 +20,11 @@ _ASK_SHARE, _ASK_AT_LEAST, _ASK_PER_HIT = 0.2, 32, 2
 _CLIP = 6.0
 _RIDGE = 3.0
 _WHOLE_FEED = 0.01
-_OWN_ANSWER_WEIGHT, _LEAN_WEIGHT, _THRESHOLD = 0.2, 4.0, -1.85
+_OWN_ANSWER_WEIGHT, _LEAN_WEIGHT, _THRESHOLD = 0.2, 4.0, -1.65
 # A clear match needs no similar passages.
 _LONE_LEAN_WEIGHT, _LONE_THRESHOLD, _LONE_SCALE = 20.0, 8.5, 0.3
-_CORRECTED_MARGIN, _CORRECTION_RIDGE = 3.0, 1.0
+# A wrong fold costs more than a missed one, so a correction pushes harder away from matching.
+_MARGIN_OF_A_MATCH, _MARGIN_OF_A_MISS, _CORRECTION_RIDGE = 3.0, 5.0, 1.0
 _MUCH_ALIKE = 0.5
 _SLOPE = 1.2
 
@@ -72,7 +73,8 @@ def corrected(features: Floats, margins: Numbers, matches: Mapping[int, bool]) -
     if not matches:
         return Corrected(margins, np.full(len(margins), -1))
     rows, signs = np.array(list(matches)), np.where(list(matches.values()), 1.0, -1.0)
-    shortfalls = signs * np.maximum(_CORRECTED_MARGIN - signs * margins[rows], 0)
+    wanted = np.where(signs > 0, _MARGIN_OF_A_MATCH, _MARGIN_OF_A_MISS)
+    shortfalls = signs * np.maximum(wanted - signs * margins[rows], 0)
     kernel = (features @ features[rows].T).astype(float)
     inverse = np.linalg.inv(kernel[rows] + _CORRECTION_RIDGE * np.eye(len(rows)))
     weights = inverse @ shortfalls
