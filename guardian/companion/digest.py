@@ -147,12 +147,11 @@ class Digests:
             self._store.days.save_digest_posts(day, {each.id: each.verdict for each in now.posts})
 
     def _notes(self, day: date) -> list[Memory]:
-        """What the user said that day that matters most, in order."""
+        """What matters most of what the user said that day. Words about the feed stand in if there are no others."""
         said = self._store.memories.between(*self._clock.span(day), kinds=USERS_OWN_WORDS)
         told = [each for each in said if each.is_users_own and not is_question(each.text)]
-        weightiest = sorted(
-            told, key=lambda each: (each.kind in ("chat", "note") and each.importance > 2, each.importance)
-        )
+        about_life = [each for each in told if each.kind in ("chat", "note") and each.importance > 2]
+        weightiest = sorted(about_life or told, key=lambda each: each.importance)
         return sorted(weightiest[-_NOTES_IN_SUMMARY:], key=lambda each: each.at)
 
     def _summarise(self, day: date) -> tuple[Generated | None, str]:

@@ -8,6 +8,10 @@ from guardian.models.types import Entailer
 
 _AS_THE_USER = {"you are": "I am", "you're": "I'm", "you were": "I was", "yourself": "myself", "your": "my", "you": "I"}
 _ADDRESS = re.compile(rf"\b({'|'.join(_AS_THE_USER)})\b", re.IGNORECASE)
+_REPORTING = re.compile(
+    r"\byou(?:'ve)? (?:also )?(?:mentioned|said|shared|noted|told me)(?: that)? (?=your?\b)", re.IGNORECASE
+)
+_NEW_CLAUSE = re.compile(r"(?<=[.!?])\s+|[,;] (?:and |but |while )?(?=your?\b)")
 
 
 def invented_detail(text: str, sources: Sequence[str]) -> str | None:
@@ -24,9 +28,11 @@ def unsupported(text: str, sources: Sequence[str], entailer: Entailer) -> str | 
     if fault := invented_detail(text, sources):
         return fault
     evidence = " ".join(clipped(source) for source in sources)
-    claims = [
-        _ADDRESS.sub(lambda word: _AS_THE_USER[word[0].lower()], each)
-        for each in re.split(r"(?<=[.!?])\s+", text.replace("’", "'"))
-    ]
-    supported = entailer.logits([(evidence, claim) for claim in claims]).min() > 0
+    supported = all(entailer.logits([(evidence, claim) for claim in _claims_in(text)]) > 0)
     return None if supported else "its sources do not support it"
+
+
+def _claims_in(text: str) -> list[str]:
+    """One for each clause, as the user would say it. The entailment model loses its way in a long sentence."""
+    clauses = _NEW_CLAUSE.split(_REPORTING.sub("", text.replace("’", "'")))
+    return [_ADDRESS.sub(lambda word: _AS_THE_USER[word[0].lower()], clause) for clause in clauses]

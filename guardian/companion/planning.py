@@ -19,6 +19,7 @@ from policies.memories import Memory
 
 _LOOK_BACK = timedelta(days=90)
 _MOST_OF_EACH = 4
+_NOTHING_YET = "Tell Guardian what you want more of, or what is coming up, and it will plan with you."
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Planner:
         except UnavailableError as error:
             earlier = self.get(day).intentions
             saved = _Saved(log_id=earlier.log_id if earlier else None, note=str(error))
+        # With nothing to plan from yet, the schedule's turn is still to come.
+        by_schedule = by_schedule and saved.note != _NOTHING_YET
         self._store.days.save("plan", day, DayRecord(self._clock.now(), by_schedule, saved.model_dump_json()))
         return self.get(day)
 
@@ -75,7 +78,7 @@ class Planner:
         insights = self._store.memories.between(start - timedelta(days=1), end, kinds=["reflection"])[-2:]
         values = [value for value in self._store.values.all() if value.reading.action != "fold"][-_MOST_OF_EACH:]
         if not (commitments or insights or values):
-            return _Saved(note="Tell Guardian what you want more of, or what is coming up, and it will plan with you.")
+            return _Saved(note=_NOTHING_YET)
         due = [retold(each.text, self._clock.local(each.at).date(), day) for each in commitments]
         prompt = render("plan", day=day, commitments=due, insights=insights, values=values)
         inputs = [link("memory", each.id) for each in commitments + insights] + [

@@ -51,7 +51,7 @@ class Namer:
         request = Request("subject", [Message("user", render("subject", post=text))], [link("post", stored.id)], 12, 1)
         with suppress(UnavailableError):
             if answer := self._model.write(request, fault_in):
-                return Name(answer.text.strip('."“”').lower(), answer)
+                return Name(answer.text.strip('."“”').lower().removesuffix("-related"), answer)
 
         nearest = (-(self._broad_vectors @ self._embedder.embed([text])[0])).argsort()[:_SHORTLIST]
         shortlist = [_BROAD_SUBJECTS[index] for index in nearest if _BROAD_SUBJECTS[index] != other_than.casefold()]

@@ -112,12 +112,14 @@ class Posts:
         if entry.boosted_by and entry.boosted_by not in boosters:
             boosters.append(entry.boosted_by)
         self._db.rows(
-            """INSERT INTO posts (server, status_id, handle, protection, text_hash, post, boosted_by,
+            # Naming the row's own id keeps a re-read from using up a new one, so ids stay short enough to type.
+            """INSERT INTO posts (id, server, status_id, handle, protection, text_hash, post, boosted_by,
                                   feed_at, fetched_at, checked_at)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+               VALUES ((SELECT id FROM posts WHERE server = ? AND status_id = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                ON CONFLICT DO UPDATE SET
                    protection = coalesce(excluded.protection, protection), text_hash = excluded.text_hash,
                    post = excluded.post, boosted_by = excluded.boosted_by, checked_at = excluded.checked_at""",
+            *(account.server, post.status_id),
             *(account.server, post.status_id, handle.lower(), protection_of(post, account.id), text_hash(post.text)),
             *(_POST.dump_json(post, exclude_defaults=True).decode(), json.dumps(boosters)),
             # A date in the future would pin the post to the top.

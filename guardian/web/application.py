@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
+from fastapi.telemetry import TelemetryConfig
 from starlette.exceptions import HTTPException
 
 from connectors.errors import GuardianError, InputError, NotFoundError, NotReadyError, RateLimitedError
@@ -18,12 +19,14 @@ from guardian.web.api.shapes import A_BUG, Problem
 from guardian.web.guard import Guard
 
 _STATUS_OF = {InputError: 422, NotFoundError: 404, NotReadyError: 409, RateLimitedError: 429}
+# FastAPI would send requests and errors to any collector that the environment names.
+_NO_TELEMETRY: TelemetryConfig = {"auto_configure": False, "tracing": False, "metrics": False, "logs": False}
 _NOT_JSON = "The body is not a JSON object. Send one in UTF-8, with `Content-Type: application/json`."
 
 
 def create_application(guardian: Guardian, access: Access, bound_to: str = "127.0.0.1") -> FastAPI:
     # FastAPI's documentation pages load their scripts from a CDN, and its schema route takes no token.
-    application = FastAPI(title="Guardian", version=VERSION, openapi_url=None)
+    application = FastAPI(title="Guardian", version=VERSION, openapi_url=None, telemetry=_NO_TELEMETRY)
     application.state.guardian, application.state.access = guardian, access
     application.add_middleware(Guard, bound_to=bound_to)
     for kind in (GuardianError, RequestValidationError, HTTPException, Exception):

@@ -33,6 +33,24 @@ def test_the_real_entailment_model_catches_a_reversed_detail(real_models):
     assert unsupported("You sleep badly after a run.", notes, real_models.entailer)
 
 
+def test_a_true_summary_of_several_notes_passes_and_one_false_clause_fails_it(real_models):
+    notes = ["My cat hates the hoover.", "I have an exam on Friday and I'm nervous.", "I slept badly."]
+    true = (
+        "You mentioned your cat hates the hoover, and you're nervous about an exam. You also said that you slept badly."
+    )
+    assert unsupported(true, notes, real_models.entailer) is None
+    assert unsupported(true.replace("nervous", "relaxed"), notes, real_models.entailer)
+
+
+def test_the_schedule_plans_once_there_is_something_to_plan_from(app):
+    today = app.clock.today()
+    app.planner.make(today, by_schedule=True)
+    assert not app.store.days.get("plan", today).by_schedule
+    note(app, "Choir tonight.")
+    assert app.planner.make(today, by_schedule=True).intentions
+    assert app.store.days.get("plan", today).by_schedule
+
+
 def test_an_insight_is_not_repeated(app, model):
     model.replies = ["You find calm in running."]
     for _ in range(2):

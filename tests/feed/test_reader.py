@@ -1,7 +1,7 @@
 import pytest
 
 from connectors.errors import InputError
-from tests.support.posts import receive, settle
+from tests.support.posts import make_post, receive, settle
 
 
 def walk(app, show, limit):
@@ -46,3 +46,8 @@ def test_the_reading_budget_is_announced_and_loses_nothing(open_app):
 def test_a_made_up_cursor_gets_a_clear_answer(app, show):
     with pytest.raises(InputError, match="cursor"):
         app.feed.page(show, 5, "9999-99-99_x")
+
+
+def test_reading_a_post_again_uses_up_no_id(app):
+    post = make_post("soup")
+    assert [receive(app, post), receive(app, post), receive(app, "herons")] == [["1"], ["1"], ["2"]]

@@ -63,7 +63,7 @@ CREATE TABLE value_revisions (
     PRIMARY KEY (value_id, revision)
 );
 
--- Scores are stored and verdicts are computed. `judged_as` names what was asked, and which judge answered.
+-- Scores are stored and verdicts are computed. `judged_as` stands for the reading that a score answers.
 CREATE TABLE scores (
     text_hash TEXT NOT NULL,
     -- 0 for likeness to a post that was corrected under no value.
