@@ -57,6 +57,10 @@ class Value:
         """Whether it needs scores. One that names only people needs none."""
         return self.reading.action != "none" and bool(self.reading.subject)
 
+    @property
+    def guides_companion(self) -> bool:
+        return self.reading.action == "none" and self.reading.question is None
+
     def applies_at(self, local_now: datetime) -> bool:
         """Whether the value acts on the feed at this moment, given in the user's time zone."""
         reading = self.reading

@@ -22,7 +22,7 @@ DONE = {"raise": "Raised", "show": "Shown", "fold": "Folded", "unjudged": "Not j
 
 def meaning_of(reading: Reading, zone: tzinfo) -> str:
     if reading.action == "none":
-        return "Guides the companion, not the feed."
+        return "Does nothing until it is clearer." if reading.question else "Guides the companion, not the feed."
     always = "Always " + reading.action if reading.strength == "absolute" else reading.action.title()
     words = [f"{always}s posts"]
     if reading.people:

@@ -101,7 +101,7 @@ class Chat:
     def _request(self, said: Memory, recalled: Sequence[Memory]) -> Request:
         today = self._clock.today()
         # A small model drags whatever is in its prompt into each reply, so values for the feed come by recall alone.
-        values = [value for value in self._store.values.all() if value.reading.action == "none"][-_VALUES_IN_PROMPT:]
+        values = [value for value in self._store.values.all() if value.guides_companion][-_VALUES_IN_PROMPT:]
         intentions = self._planner.get(today).intentions if asks_about_the_day(said.text) else None
         system = Message("system", render("chat_system", values=values, today=today))
         notes = [(each, retold(each.text, self._clock.local(each.at).date(), today)) for each in recalled]

@@ -76,7 +76,10 @@ class Planner:
         start, end = self._clock.span(day)
         commitments = self._commitments(day)[-_MOST_OF_EACH:]
         insights = self._store.memories.between(start - timedelta(days=1), end, kinds=["reflection"])[-2:]
-        values = [value for value in self._store.values.all() if value.reading.action != "fold"][-_MOST_OF_EACH:]
+        wanted = [
+            value for value in self._store.values.all() if value.guides_companion or value.reading.action == "raise"
+        ]
+        values = wanted[-_MOST_OF_EACH:]
         if not (commitments or insights or values):
             return _Saved(note=_NOTHING_YET)
         due = [retold(each.text, self._clock.local(each.at).date(), day) for each in commitments]

@@ -51,10 +51,10 @@ def test_what_a_model_wrote_is_marked_as_ai_and_the_users_words_are_not(api, bro
 
 def test_a_folded_post_names_its_value_and_opens_in_one_step(app, api, browser):
     api.post("values", json={"statement": "No football"})
-    receive(app, "The football was dull")
+    receive(app, make_post("The football was dull", author="bo@far.example"))
     settle(app)
     folded = page(browser, "/feed?show=folded").select_one("details.folded")
-    assert folded.summary.text == "Folded under No football"
+    assert folded.summary.text == "Folded under No football · bo@far.example"
     assert "The football was dull" in folded.text
 
 

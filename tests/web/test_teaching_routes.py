@@ -22,6 +22,12 @@ def test_each_part_of_a_reading_can_be_edited_and_cleared(api):
     assert api.patch(path, json=cleared).json()["meaning"] == "Folds posts about “football”."
 
 
+def test_an_unclear_sentence_does_nothing_and_gets_a_question(api):
+    value = api.post("values", json={"statement": "more cats, less politics"}).json()
+    assert (value["action"], value["meaning"]) == ("none", "Does nothing until it is clearer.")
+    assert "separately" in value["reading"]["question"]
+
+
 def test_a_contradiction_is_answered_with_how_it_ends(api):
     api.post("values", json={"statement": "No football"})
     [warning] = api.post("values", json={"statement": "More football"}).json()["warnings"]
