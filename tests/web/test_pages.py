@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from connectors.mastodon.statuses import read_entry
-from tests.support.posts import receive, settle
+from tests.support.posts import make_post, receive, settle
 
 MARKUP = "\"'><img src=x onerror=alert(1)><script>alert(1)</script>{{ 7*7 }}"
 
