@@ -127,15 +127,14 @@ class Digests:
         return self.get(day)
 
     def _make(self, day: date, *, by_schedule: bool) -> None:
-        earlier = self.get(day)
         try:
             if day == self._clock.today():
                 self._reflector.reflect()
             summary, note = self._summarise(day)
         except UnavailableError as error:
             summary, note = None, str(error)
-        summary = summary or earlier.summary
         now = self.get(day)
+        summary = summary or now.summary
         saved = _Saved(
             counts=now.counts,
             by_value=now.by_value,

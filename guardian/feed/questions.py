@@ -31,9 +31,8 @@ class Questioner:
     def open(self) -> list[Question]:
         """Today's. Those left unanswered lapse, and are not asked again."""
         store, today = self._store, self._clock.today()
-        if store.questions.count_on(today) < QUESTIONS_A_DAY and not store.work.waiting(
-            "score", 1
-        ) + store.work.waiting("refine", 1):
+        still_judging = store.work.waiting("score", 1) or store.work.waiting("refine", 1)
+        if store.questions.count_on(today) < QUESTIONS_A_DAY and not still_judging:
             chosen = self._most_instructive()
             with store.db.transaction():
                 for post_id, value_id in chosen[: QUESTIONS_A_DAY - store.questions.count_on(today)]:

@@ -77,6 +77,7 @@ class StatedValues:
         with self._store.db.transaction():
             value, now = self.get(value_id), self._clock.now()
             self._store.values.remove(value_id, now)
+            self._store.scores.clear(value_id)
             note = f"I no longer hold the value “{value.statement}”."
             self._store.memories.add(NewMemory("correction", note, now, sources=[link("value", value_id)]))
 

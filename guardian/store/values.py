@@ -38,7 +38,7 @@ class Values:
         with self._db.transaction():
             [(saved_id, revision)] = self._db.rows(
                 """INSERT INTO stated_values (id, revision) VALUES (?, 1)
-                   ON CONFLICT DO UPDATE SET revision = revision + 1, removed_at = NULL RETURNING id, revision""",
+                   ON CONFLICT DO UPDATE SET revision = revision + 1 RETURNING id, revision""",
                 value_id and row_id(value_id),
             )
             self._db.rows(
@@ -48,9 +48,7 @@ class Values:
         return Value(str(saved_id), statement, reading, revision)
 
     def remove(self, value_id: str, now: datetime) -> None:
-        with self._db.transaction():
-            self._db.rows("UPDATE stated_values SET removed_at = ? WHERE id = ?", stamp(now), row_id(value_id))
-            self._db.rows("DELETE FROM scores WHERE value_id = ?", row_id(value_id))
+        self._db.rows("UPDATE stated_values SET removed_at = ? WHERE id = ?", stamp(now), row_id(value_id))
 
     def history(self, value_id: str) -> list[Revision]:
         rows = self._db.rows("SELECT * FROM value_revisions WHERE value_id = ? ORDER BY revision", row_id(value_id))

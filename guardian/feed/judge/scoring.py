@@ -90,7 +90,8 @@ class Judge:
         by_row = {row: each for each in reversed(corrections) for row in passages.get(each.post_id or "", ())}
         if by_row:
             nearest, margins = head.most_alike(survey.features, list(by_row))
-            followed = [list(by_row.values())[index] for index in nearest]
+            corrected = list(by_row.values())
+            followed = [corrected[index] for index in nearest]
             scores = {
                 text: StoredScore("", match, "embedding", position, int(followed[row].id), None)
                 if match >= MATCH and followed[row].action != "show"
