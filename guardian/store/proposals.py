@@ -16,6 +16,8 @@ class Proposal:
     reading: Reading
     value_id: str | None
     """The value that it would sharpen. None for a new one."""
+    correction_id: str | None
+    """The correction that it came of."""
 
 
 class Proposals:
@@ -44,6 +46,7 @@ class Proposals:
                 statement,
                 READING.validate_json(row["reading"]),
                 row["value_id"] and str(row["value_id"]),
+                row["correction_id"] and str(row["correction_id"]),
             )
             for row in rows
             if (statement := self._outputs.generated(str(row["log_id"])))
