@@ -20,7 +20,7 @@ _HEADER = """# Values for Guardian. Bring them in with `guardian values import F
 # A value needs only its statement. The other lines say how to read it, so if you reword one, delete them.
 """
 _FORM = 'Write each value as a line [[value]], and under it a line such as statement = "No politics".'
-_UNSAID = {name: usual for name, usual in asdict(Reading("none")).items() if name != "question"}
+_UNSAID = {name: usual for name, usual in asdict(Reading("none")).items() if name not in ("question", "choices")}
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,15 @@ def bring_in(api, text):
 
 
 def test_values_arrive_just_as_they_left_and_a_second_import_adds_nothing(app, elsewhere, api_of, now):
-    detailed = Reading("fold", "work", "tone", "mild", ("@bo", "pay"), ("ann",), Hours(time(18), time(6)), UNTIL, True)
+    detailed = Reading(
+        *("fold", "work", "tone"),
+        strength="mild",
+        exceptions=("@bo", "pay"),
+        people=("ann",),
+        hours=Hours(time(18), time(6)),
+        until=UNTIL,
+        strict=True,
+    )
     app.values.save(Value("", 'No "work" \\ 日本語\n[[value]]', detailed))
     app.values.save(Value("", "No football for a week", Reading("fold", "football")))
     app.values.save(Value("", "No football for a week", Reading("fold", "soccer")))

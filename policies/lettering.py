@@ -1,0 +1,96 @@
+"""Finds words in a text as a reader would, however they are lettered."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, and Korean joins its particles on.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
+# Accents, the vowel points of Hebrew and Arabic, and what cannot be seen. Other marks are letters of their scripts.
+_IGNORED = re.compile(
+    "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0652\u0640\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff"
+    "\u00ad\u200b-\u200f\u2060-\u2069\ufe00-\ufe0f\ufeff]"
+)
+_LATIN_NAME = re.compile(r"LATIN (?:CAPITAL |SMALL )?LETTER (?:SMALL CAPITAL |DOTLESS )?([A-Z]{1,2})(?: WITH .*)?$")
+_LETTER = f"[^\\W_{_UNSPACED}]"
+_HASHTAG = re.compile(r"(?<![\w/])#\w+")
+_PART = re.compile(r"\d+|[^\W\d_]+")
+_INSIDE_A_HASHTAG = 5
+"""A shorter word is found only at either end of a hashtag, or as one of its parts: #party is not about art."""
+_AT_AN_END = 4
+
+
+def plain(text: str) -> str:
+    """Without case, accents or fancy letters."""
+    if text.isascii():
+        return text.lower()
+    bare = _IGNORED.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    return unicodedata.normalize("NFC", "".join(map(_plain_letter, bare)))
+
+
+def says(text: str, words: str) -> bool:
+    """Whether the text has these words, as words or inside a hashtag. A #hashtag is looked for among hashtags."""
+    if words.startswith("#"):
+        return tags(text, words)
+    return bool(_pattern(words).search(_plain_text(text))) or tags(text, words)
+
+
+def tags(text: str, words: str) -> bool:
+    """Whether a hashtag of the text holds these words."""
+    wanted = _joined(words)
+    return bool(wanted) and any(_holds(parts, wanted) for parts in _hashtags(text))
+
+
+@lru_cache(maxsize=8192)
+def _plain_text(text: str) -> str:
+    return plain(text)
+
+
+@lru_cache(maxsize=4096)
+def _plain_letter(letter: str) -> str:
+    """Small capitals, boxed letters and letters with a stroke do not decompose, but their names say what they are."""
+    named = _LATIN_NAME.search(unicodedata.name(letter, ""))
+    return named[1].lower() if named else "'" if letter == "\u2019" else letter
+
+
+@lru_cache(maxsize=2048)
+def _pattern(words: str) -> re.Pattern[str]:
+    """A name may be spaced, hyphenated or run together."""
+    wanted = plain(words).strip()
+    pieces = re.split(r"(?<=\w)(?:[\s_-]+|')(?=\w)", wanted)
+    start, end = (re.fullmatch(_LETTER, edge) for edge in (wanted[:1], wanted[-1:]))
+    body = r"[\s_'\u2010-\u2015-]*".join(map(re.escape, pieces)) if wanted else "(?!)"
+    return re.compile((f"(?<!{_LETTER})" if start else "") + body + (f"(?!{_LETTER})" if end else ""))
+
+
+@lru_cache(maxsize=2048)
+def _joined(words: str) -> str:
+    """As a hashtag would have them. Empty if none can: #c is not about C++."""
+    wanted = plain(words).removeprefix("#")
+    return "" if "+" in wanted or "#" in wanted else "".join(_PART.findall(wanted))
+
+
+@lru_cache(maxsize=8192)
+def _hashtags(text: str) -> tuple[tuple[str, ...], ...]:
+    """Each in its parts, as capitals, digits and underscores divide it."""
+    found = _HASHTAG.findall(_IGNORED.sub("", unicodedata.normalize("NFKD", text)))
+    return tuple(tuple(_PART.findall(plain(_spaced_at_capitals(each)))) for each in found)
+
+
+def _spaced_at_capitals(tag: str) -> str:
+    neighbours = zip(" " + tag, tag, tag[1:] + " ", strict=False)
+    return "".join(
+        " " + this if this.isupper() and (last.islower() or coming.islower()) else this
+        for last, this, coming in neighbours
+    )
+
+
+def _holds(parts: tuple[str, ...], wanted: str) -> bool:
+    whole = "".join(parts)
+    if wanted not in whole:
+        return False
+    if len(wanted) >= _INSIDE_A_HASHTAG or re.search(f"[{_UNSPACED}]", wanted):
+        return True
+    if len(wanted) >= _AT_AN_END and any(part.startswith(wanted) or part.endswith(wanted) for part in parts):
+        return True
+    return any("".join(parts[start:end]) == wanted for end in range(len(parts) + 1) for start in range(end))
