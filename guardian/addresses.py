@@ -1,8 +1,9 @@
-"""The names by which other devices reach Guardian."""
+"""The names by which other devices reach Guardian, and Guardian reaches Ollama."""
 
 import ipaddress
 import socket
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -15,6 +16,9 @@ UNKNOWN_HOST = (
     "Guardian does not answer to this host name. "
     "Use the address that `guardian serve` printed, or add the name to web.allowed_hosts."
 )
+ON_THIS_COMPUTER = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+"""Where a server that listens on every address is reached."""
+_OLLAMA_PORT = 11434
 
 
 def _origin(typed: str) -> str:
@@ -27,6 +31,22 @@ def _origin(typed: str) -> str:
     return str(url).rstrip("/")
 
 
+def ollama_url(typed: str) -> str:
+    """Takes what Ollama takes in OLLAMA_HOST: `box`, `box:8000`, `:8000`, `::1` or a whole address."""
+    scheme, has_scheme, place = typed.strip().strip("\"'").strip().rpartition("://")
+    with suppress(ValueError):
+        place = f"[{ipaddress.IPv6Address(place)}]"
+    with suppress(ValueError):
+        parts = urlsplit(f"//{place}")
+        host = ON_THIS_COMPUTER.get(parts.hostname or "0.0.0.0", parts.hostname or "")
+        port = parts.port or (None if has_scheme else _OLLAMA_PORT)
+        if not (parts.username or parts.query or parts.fragment):
+            named = f"[{host}]" if ":" in host else host
+            return str(AnyHttpUrl(f"{scheme or 'http'}://{named}:{port or ''}{parts.path}")).rstrip("/")
+    raise ValueError(f"write an address, such as localhost:{_OLLAMA_PORT}")
+
+
+OllamaUrl = Annotated[str, AfterValidator(ollama_url)]
 PublicUrl = Annotated[str, AfterValidator(lambda typed: typed and _origin(typed))]
 HostName = Annotated[str, AfterValidator(lambda typed: urlsplit(_origin(typed)).hostname)]
 

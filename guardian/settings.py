@@ -1,5 +1,6 @@
 """config.toml, with GUARDIAN_<SECTION>__<KEY> on top."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -14,7 +15,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from connectors.errors import InputError
-from guardian.addresses import HostName, PublicUrl
+from guardian.addresses import HostName, OllamaUrl, PublicUrl, ollama_url
 from guardian.home import Home, read_text, write_private
 from guardian.limits import what_is_wrong
 from policies.conflicts import ConflictRule
@@ -28,11 +29,18 @@ class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
 
+def _ollama_host() -> str:
+    try:
+        return ollama_url(os.environ.get("OLLAMA_HOST", ""))
+    except ValueError as error:
+        raise InputError(cause=f"OLLAMA_HOST is wrong: {error}.", fix="Correct or unset it.") from None
+
+
 class ModelSettings(_Section):
     backend: Backend | None = None
     """None until the first run has chosen."""
     name: _OneLine = ""
-    url: Annotated[str, Field(pattern=r"^https?://[\w.:\[\]-]+(/[!-~]*)?$")] = "http://127.0.0.1:11434"
+    url: OllamaUrl = Field(default_factory=_ollama_host)
     allow_remote: bool = False
 
 
@@ -123,7 +131,7 @@ class Preferences(_Section):
     timezone: Annotated[ZoneInfo, BeforeValidator(_named_as_zone)] = Field(
         default_factory=_system_zone, validate_default=False
     )
-    model: ModelSettings = ModelSettings()
+    model: ModelSettings = Field(default_factory=ModelSettings)
     schedule: ScheduleSettings = ScheduleSettings()
     feed: FeedSettings = FeedSettings()
     memory: MemorySettings = MemorySettings()

@@ -6,7 +6,7 @@ import pytest
 
 from connectors.errors import InputError
 from guardian.home import Home
-from guardian.settings import ModelSettings, load_settings, save_model_choice
+from guardian.settings import ModelSettings, load_settings, save_changes, save_model_choice
 
 CHOSEN = ModelSettings(backend="ollama", name="small")
 
@@ -122,3 +122,39 @@ def test_a_home_that_cannot_be_made_is_explained(tmp_path):
 
     with pytest.raises(InputError, match="GUARDIAN_HOME"):
         Home(tmp_path / "file").create()
+
+
+@pytest.mark.parametrize(
+    ("variable", "url"),
+    [
+        ("", "http://127.0.0.1:11434"),
+        ("localhost", "http://localhost:11434"),
+        (' "localhost:47413" ', "http://localhost:47413"),
+        (":47413", "http://127.0.0.1:47413"),
+        ("0.0.0.0", "http://127.0.0.1:11434"),
+        ("::", "http://[::1]:11434"),
+        ("[::]:47413", "http://[::1]:47413"),
+        ("http://0.0.0.0:47413/", "http://127.0.0.1:47413"),
+        ("https://box.example/ollama", "https://box.example/ollama"),
+    ],
+)
+def test_ollama_is_looked_for_where_its_own_variable_says(home, monkeypatch, variable, url):
+    monkeypatch.setenv("OLLAMA_HOST", variable)
+
+    assert load(home, "").model.url == load(home, '[model]\nbackend = "ollama"').model.url == url
+    assert load(home, '[model]\nurl = "localhost:9"').model.url == "http://localhost:9"
+
+
+def test_ollamas_variable_is_not_written_down_with_other_settings(home, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", ":47413")
+    save_changes(home, {"model": {"backend": "ollama", "name": "small"}})
+
+    assert "47413" not in home.config.read_text()
+
+
+@pytest.mark.parametrize("variable", ["my box", "localhost:port", "ftp://box", "http://me:secret@box"])
+def test_a_wrong_address_in_ollamas_variable_is_named(home, monkeypatch, variable):
+    monkeypatch.setenv("OLLAMA_HOST", variable)
+
+    with pytest.raises(InputError, match="OLLAMA_HOST is wrong: write an address"):
+        load(home, "")

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp
 from uvicorn.config import WSProtocolType
 
 from connectors.errors import InputError
+from guardian.addresses import ON_THIS_COMPUTER
 from guardian.app import Guardian
 from guardian.gateway.application import Gateway
 from guardian.home import Home
@@ -103,5 +104,5 @@ def _listen(host: str, port: int, flag: str = "--port") -> socket.socket:
 
 def _url(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    host = ON_THIS_COMPUTER.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
