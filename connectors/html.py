@@ -26,28 +26,49 @@ def clean_html(html: str) -> str:
 
 
 def html_to_text(cleaned_html: str) -> str:
-    reader = _TextReader()
-    reader.feed(cleaned_html)
-    reader.close()
-    return "\n".join(line.strip() for line in "".join(reader.pieces).splitlines() if line.strip())
+    lines = "".join(_Reader(cleaned_html).pieces).splitlines()
+    return "\n".join(line.strip() for line in lines if line.strip())
 
 
-class _TextReader(HTMLParser):
-    """One pass and no tree, which would take minutes over a deeply nested post."""
+def links_in(cleaned_html: str) -> list[str]:
+    """Where its links lead, but for mentions and hashtags."""
+    reader = _Reader(cleaned_html)
+    return [url for url, words in reader.links if not words.strip().startswith(("@", "#", "＃"))]
 
-    def __init__(self) -> None:
+
+class _Reader(HTMLParser):
+    """One pass and no tree, which would take minutes over a deeply nested post.
+
+    It passes over reading aids, and the "RE: address" that stands in for a quote in apps that show none.
+    """
+
+    def __init__(self, html: str) -> None:
         super().__init__()
         self.pieces: list[str] = []
-        self._open_reading_aids = 0
+        self.links: list[tuple[str, str]] = []
+        self._open_link: tuple[str, int] | None = None
+        self._skipped_tag, self._skipped_depth = "", 0
+        self.feed(html)
+        self.close()
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._open_reading_aids += tag in _READING_AIDS
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        named = dict(attrs)
+        if self._skipped_depth:
+            self._skipped_depth += tag == self._skipped_tag
+        elif tag in _READING_AIDS or "quote-inline" in (named.get("class") or ""):
+            self._skipped_tag, self._skipped_depth = tag, 1
+        elif url := named.get("href"):
+            self._open_link = url, len(self.pieces)
         self.handle_data("\n" if tag in _BLOCKS else "")
 
     def handle_endtag(self, tag: str) -> None:
-        self._open_reading_aids -= tag in _READING_AIDS
+        if self._skipped_depth:
+            self._skipped_depth -= tag == self._skipped_tag
+        elif tag == "a" and self._open_link:
+            (url, start), self._open_link = self._open_link, None
+            self.links.append((url, "".join(self.pieces[start:])))
         self.handle_data("\n" if tag in _BLOCKS else "")
 
     def handle_data(self, data: str) -> None:
-        if not self._open_reading_aids:
+        if not self._skipped_depth:
             self.pieces.append(data)

@@ -5,6 +5,19 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+from connectors.html import links_in
+
+_ADDRESS = re.compile(r"https?://\S*[^\s.,;:!?)]")
+_HASHTAG = re.compile(r"(?<![^\s(])[#＃]([^\s!-/:-@\[-^`{-~＃、。…]+)")
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    acct: str
+    """With no domain for an account on the user's own server."""
+    name: str = ""
+
 
 @dataclass(frozen=True)
 class Media:
@@ -61,6 +74,18 @@ class Post:
     """Each option's votes, once the poll has closed."""
     reactions: tuple[str, ...] = ()
     """The user's own: favourite, boost, bookmark. Only shown, never judged."""
+    by_bot: bool = False
+    reply_to_author: str = ""
+    """Empty if the reply does not mention them."""
+    reply_to_author_id: str = ""
+    quote_withheld: bool = False
+    """It quotes a post that the user is not to see."""
+    tags: tuple[str, ...] = ()
+    """The hashtags that the server lists. Some may not be in the body."""
+
+    @property
+    def is_quote(self) -> bool:
+        return self.quote is not None or self.quote_withheld
 
     @cached_property
     def text(self) -> str:
@@ -77,8 +102,18 @@ class Post:
         """The address that the post shares, if any."""
         if self.card and self.card.url:
             return self.card.url
-        written = None if self.quote else re.search(r"https?://\S*[^\s.,;:!?)]", self.body)
-        return written[0] if written else ""
+        return self.links[0] if self.links and not self.quote else ""
+
+    @cached_property
+    def links(self) -> tuple[str, ...]:
+        """Of its body and its card. Mentions, hashtags and the quoted post are not among them."""
+        written = links_in(self.html) or _ADDRESS.findall(self.body)
+        return tuple(dict.fromkeys([*written, *([self.card.url] if self.card and self.card.url else [])]))
+
+    @cached_property
+    def hashtags(self) -> tuple[str, ...]:
+        """As the author wrote them, without the sign."""
+        return tuple({each.casefold(): each for each in [*self.tags, *_HASHTAG.findall(self.body)]}.values())
 
     @property
     def is_private(self) -> bool:

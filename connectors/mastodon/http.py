@@ -1,14 +1,17 @@
 """Calls a server through Mastodon.py, and turns each way that can fail into a message with a fix."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
+from urllib.parse import parse_qs, urlsplit
 
 import requests
 
 from connectors.errors import InputError, NotFoundError, RateLimitedError, UnavailableError
 
 _TIMEOUT_SECONDS = 20
+_LIST_PAGE, _LIST_PAGES = 80, 100
 _DEFAULT_WAIT = timedelta(minutes=1)
 _LONGEST_WAIT = timedelta(minutes=15)  # Mastodon's longest window. A later reset is a wrong clock.
 
@@ -78,6 +81,20 @@ class Api:
             )
         return body
 
+    def whole_list(self, path: str) -> list[object]:
+        """All its pages, up to 8,000 items. Empty on a server that has no such route."""
+        items: list[object] = []
+        before = None
+        with suppress(NotFoundError):
+            for _ in range(_LIST_PAGES):
+                self.leave_room_for_other_apps()
+                response = self.request("GET", path, {"limit": _LIST_PAGE, "max_id": before})
+                items += self.json(response, list)
+                if next_cursor(response) in (None, before):
+                    break
+                before = next_cursor(response)
+        return items
+
     def leave_room_for_other_apps(self, share: float = 0.1) -> None:
         """A limit can be shared with the user's own apps, so the last part of it is theirs."""
         limit, remaining = self._mastodon.ratelimit_limit, self._mastodon.ratelimit_remaining
@@ -99,6 +116,12 @@ class Api:
             return NotFoundError(cause=f"{self.server} has nothing at {path}.", fix="Check that it still exists.")
         cause, fix = f"{self.server} answered {path} with error {code}.", "Nothing is lost: try again later."
         return ServerFaultError(cause=cause, fix=fix) if code >= 500 else RefusedError(cause=cause, fix=fix, code=code)
+
+
+def next_cursor(response: requests.Response) -> str | None:
+    """Only the cursor is taken from the link, so the token never follows it to another host."""
+    linked = parse_qs(urlsplit(response.links.get("next", {}).get("url", "")).query).get("max_id")
+    return linked[0] if linked else None
 
 
 def _drop_unreadable_reset(response: requests.Response, **_: object) -> None:

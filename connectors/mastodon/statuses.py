@@ -19,7 +19,7 @@ from pydantic_core import PydanticUseDefault
 
 from connectors.html import clean_html, html_to_text
 from connectors.mastodon.filters import mark_in
-from connectors.post import Card, Emoji, Entry, Media, Post
+from connectors.post import Card, Emoji, Entry, Media, Person, Post
 from connectors.text import printable
 
 
@@ -62,6 +62,7 @@ class _Account(_Lenient):
     acct: _Text = ""
     username: _Text = ""
     display_name: _Text = ""
+    bot: bool = False
     avatar: _WebAddress = ""
     avatar_static: _WebAddress = ""
     emojis: list[OnErrorOmit[_Emoji]] = []
@@ -90,6 +91,10 @@ class _Poll(_Lenient):
     emojis: list[OnErrorOmit[_Emoji]] = []
 
 
+class _Tag(_Lenient):
+    name: _Id
+
+
 class _Filter(_Lenient):
     title: _Text = ""
     context: list[str] = ["home"]
@@ -112,6 +117,8 @@ class _Status(_Lenient):
     content: _Text = ""
     emojis: list[OnErrorOmit[_Emoji]] = []
     in_reply_to_id: _Id | None = None
+    in_reply_to_account_id: _Text = ""
+    tags: list[OnErrorOmit[_Tag]] = []
     poll: _Poll = _Poll()
     card: _Described | None = None
     media_attachments: list[OnErrorOmit[_Described]] = []
@@ -135,6 +142,11 @@ def read_entry(raw: object) -> Entry | None:
     shown = boosted or outer
     post = _to_post(shown, quoted=_quoted_by(shown), filtered=[*outer.filtered, *shown.filtered])
     return Entry(outer.id, post, outer.created_at, outer.account.handle if boosted else None)
+
+
+def read_people(raw: list[object]) -> list[Person]:
+    accounts = [_Account.model_validate(each) for each in raw if isinstance(each, dict)]
+    return [Person(each.id, each.handle, each.display_name) for each in accounts if each.id]
 
 
 def _parse(raw: object) -> _Status | None:
@@ -163,6 +175,8 @@ def _to_post(status: _Status, *, quoted: _Status | None, filtered: list[_FilterR
         each.shortcode: each.static_url or each.url
         for each in [*status.account.emojis, *status.poll.emojis, *status.emojis]
     }
+    quotes = bool(status.quote or status.pleroma.get("quote_url")) or 'class="quote-inline"' in html
+    known = {each.id: each.handle for each in [*status.mentions, status.account] if each.id}
     return Post(
         status_id=status.id,
         author=status.account.handle,
@@ -190,4 +204,9 @@ def _to_post(status: _Status, *, quoted: _Status | None, filtered: list[_FilterR
         poll_ends=status.poll.expires_at,
         poll_result=tuple(option.votes_count for option in status.poll.options if status.poll.expired),
         reactions=tuple(name for name, given in reactions.items() if given),
+        by_bot=status.account.bot,
+        reply_to_author=known.get(status.in_reply_to_account_id, ""),
+        reply_to_author_id=status.in_reply_to_account_id,
+        quote_withheld=quotes and not quoted,
+        tags=tuple(each.name.lstrip("#") for each in status.tags),
     )

@@ -14,6 +14,7 @@ from connectors.mastodon.address import find_server
 from connectors.mastodon.filters import Filter, MastodonFilters, mark_in
 from connectors.mastodon.http import Api, TokenRejectedError
 from connectors.mastodon.media import media_origins
+from connectors.mastodon.people import following
 from connectors.mastodon.scopes import SCOPES, Permission, covers, scopes_of_app
 from connectors.mastodon.signin import Account, SignIn
 from connectors.mastodon.timeline import MastodonTimelines, Timelines
@@ -23,7 +24,7 @@ from guardian.home import Home, read_text, write_private
 from guardian.store import Store
 
 _ACCOUNT = TypeAdapter(Account)
-_SERVER_FACTS_LAST = timedelta(days=1)
+_SERVER_FACTS_LAST = timedelta(hours=1)
 _WOULD: dict[Permission, str] = {"filters": "change your filters", "reactions": "favourite, boost or bookmark for you"}
 
 
@@ -119,11 +120,13 @@ class Accounts:
         return [each for each in MastodonFilters(api).all() if each.keywords and not mark_in(each.title)] if api else []
 
     def learn_about_server(self) -> None:
-        """Its media hosts, and scopes that were never recorded. Once a day, and under the sync's lock."""
+        """Whom the user follows, its media hosts, and unrecorded scopes. Once an hour, and under the sync's lock."""
         db, now, account, api = self._store.db, self._clock.now(), self.required(), self.api()
         learnt = db.moment("server_learnt_at")
         if api is None or (learnt and abs(now - learnt) < _SERVER_FACTS_LAST):
             return
+        with suppress(GuardianError):
+            self._store.sources.set_followed(following(api, account.id))
         with suppress(GuardianError):  # The next sync tries again.
             db.set_state("media_origins", " ".join(media_origins(api)))
             db.set_moment("server_learnt_at", now)

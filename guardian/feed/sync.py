@@ -163,7 +163,7 @@ class _Pass:
             stored = self._store.posts.by_status_ids(self._account.server, (each.post.status_id for each in entries))
             kept = {each.post.status_id for each in stored}
             wanted = [each for each in entries if each.id not in seen or each.post.status_id in kept]
-            added, edited = self._store.posts.save(wanted, self._account, self._clock.now())
+            added, edited = self._store.posts.save(wanted, self._account, self._clock.local())
             if added or edited:
                 self._store.judge_again()
         self._result.fetched += added

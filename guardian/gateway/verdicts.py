@@ -63,7 +63,7 @@ class StatusJudge:
         read = [read_entry(each) for each in statuses if _may_differ(each, known.get(_shown_id(each)))]
         if news := [entry for entry in read if entry and _differs(entry.post, known.get(entry.post.status_id))]:
             with store.db.transaction():
-                store.posts.save(news, self._account, app.clock.now())
+                store.posts.save(news, self._account, app.clock.local())
                 store.judge_again()
             self._brought_news = True
             stored = store.posts.by_status_ids(self._account.server, ids)

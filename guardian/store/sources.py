@@ -1,11 +1,12 @@
 """The timelines that Guardian reads, how far it has got in each, and the gaps."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import datetime
 
 from connectors.mastodon.timeline import SourceKind
-from connectors.post import Entry
+from connectors.post import Entry, Person
 from guardian.store.database import IN_LIST, Database, as_list, row_id, stamp
 
 
@@ -62,9 +63,17 @@ class Sources:
         with self._db.transaction():
             hashtags = [source for source in self.all() if source.kind == "hashtag"]
             self._db.rows("DELETE FROM sources")
+            self.set_followed([])
             self.add("home", "", "Home")
             for hashtag in hashtags:
                 self.add(hashtag.kind, hashtag.key, hashtag.title)
+
+    def followed(self) -> list[Person]:
+        """Empty until the server has told."""
+        return [Person(*each) for each in json.loads(self._db.state("followed") or "[]")]
+
+    def set_followed(self, people: Sequence[Person]) -> None:
+        self._db.set_state("followed", json.dumps(list(map(astuple, people))))
 
     def save_page(self, source: Source, entry_ids: Sequence[str], older: str | None) -> int:
         """The walk's overlap so far."""

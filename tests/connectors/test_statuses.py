@@ -96,7 +96,8 @@ def test_recorded_statuses_keep_their_author_and_words(shared_data):
         shown, post = raw.get("reblog") or raw, read_entry(raw).post
 
         assert (post.status_id, post.author) == (str(shown["id"]), shown["account"]["acct"])
-        for word in unescape(re.sub(r"<[^>]*>", " ", shown["content"])).split():
+        written = re.sub(r'class="quote-inline">.*?</a>', ">", shown["content"])
+        for word in unescape(re.sub(r"<[^>]*>", " ", written)).split():
             assert word in post.body or not word.isprintable(), raw["id"]
 
 
@@ -109,3 +110,30 @@ def test_statuses_that_broke_other_clients_are_read_correctly(shared_data):
         assert [part for part in expect["text_contains"] if " ".join(part.split()) not in text] == []
         assert [part for part in expect["text_lacks"] if part in text] == []
         assert [part for part in expect["html_lacks"] if part.lower() in post.html.lower()] == []
+
+
+def test_a_post_tells_its_links_and_hashtags_apart_from_mentions():
+    post = read(
+        content='<p><a href="https://far.example/@bo">@<span>bo</span></a> see <a href="https://a.example/x#y">this</a>'
+        ' <a href="https://far.example/tags/owls">#<span>BarnOwls</span></a></p>',
+        card={"url": "https://b.example/", "title": "B"},
+        tags=[{"name": "barnowls"}, {"name": "birds"}],
+    )
+
+    assert post.links == ("https://a.example/x#y", "https://b.example/")
+    assert post.hashtags == ("BarnOwls", "birds")
+
+
+def test_a_reply_tells_whom_it_answers_and_a_bot_is_known():
+    bot = {"id": "5", "acct": "news", "bot": True}
+    post = read(account=bot, in_reply_to_account_id="7", mentions=[{"id": "7", "acct": "bo@far.example"}])
+
+    assert (post.by_bot, post.reply_to_author, post.reply_to_author_id) == (True, "bo@far.example", "7")
+
+
+@pytest.mark.parametrize("state", ["accepted", "muted_account"])
+def test_the_stand_in_for_a_quote_is_neither_text_nor_link(state):
+    stand_in = '<span class="quote-inline"><br>RE: <a href="https://q.example/2"><span>q.example</span>/2</a></span>'
+    post = read(content=f"<p>Look{stand_in}</p><p>at this</p>", quote={"state": state, "quoted_status": QUOTED})
+
+    assert (post.body, post.links, post.is_quote) == ("Look\nat this", (), True)
