@@ -13,11 +13,12 @@ _IGNORED = re.compile(
 )
 _LATIN_NAME = re.compile(r"LATIN (?:CAPITAL |SMALL )?LETTER (?:SMALL CAPITAL |DOTLESS )?([A-Z]{1,2})(?: WITH .*)?$")
 _LETTER = f"[^\\W_{_UNSPACED}]"
-_HASHTAG = re.compile(r"(?<![\w/])#\w+")
-_PART = re.compile(r"\d+|[^\W\d_]+")
-_INSIDE_A_HASHTAG = 5
-"""A shorter word is found only at either end of a hashtag, or as one of its parts: #party is not about art."""
-_AT_AN_END = 4
+_VOWELLED = "\u0900-\u0963\u0970-\u0eff\u1000-\u109f\u1780-\u17ff\u3099\u309a"
+"""Scripts with marks that are parts of words, though `\\w` leaves them out."""
+_HASHTAG = re.compile(rf"(?<![\w/])#[\w{_VOWELLED}]+")
+_PART = re.compile(rf"\d+|(?:[^\W\d_]|[{_VOWELLED}])+")
+# Shorter words must be whole parts of a hashtag: #party is not about art, nor #transport about sport.
+_SHORTEST_INSIDE, _SHORTEST_NAME_INSIDE, _SHORTEST_AT_AN_END = 6, 5, 4
 
 
 def plain(text: str) -> str:
@@ -28,17 +29,12 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFC", "".join(map(_plain_letter, bare)))
 
 
-def says(text: str, words: str) -> bool:
+def says(text: str, words: str, *, is_a_name: bool = True) -> bool:
     """Whether the text has these words, as words or inside a hashtag. A #hashtag is looked for among hashtags."""
-    if words.startswith("#"):
-        return tags(text, words)
-    return bool(_pattern(words).search(_plain_text(text))) or tags(text, words)
-
-
-def tags(text: str, words: str) -> bool:
-    """Whether a hashtag of the text holds these words."""
     wanted = _joined(words)
-    return bool(wanted) and any(_holds(parts, wanted) for parts in _hashtags(text))
+    if wanted and any(_holds(parts, wanted, is_a_name) for parts in _hashtags(text)):
+        return True
+    return bool(_pattern(words).search(_plain_text(text)))
 
 
 @lru_cache(maxsize=8192)
@@ -60,7 +56,9 @@ def _pattern(words: str) -> re.Pattern[str]:
     pieces = re.split(r"(?<=\w)(?:[\s_-]+|')(?=\w)", wanted)
     start, end = (re.fullmatch(_LETTER, edge) for edge in (wanted[:1], wanted[-1:]))
     body = r"[\s_'\u2010-\u2015-]*".join(map(re.escape, pieces)) if wanted else "(?!)"
-    return re.compile((f"(?<!{_LETTER})" if start else "") + body + (f"(?!{_LETTER})" if end else ""))
+    return re.compile(
+        (f"(?<!{_LETTER})" if start else "(?<!/)" * wanted.startswith("#")) + body + (f"(?!{_LETTER})" if end else "")
+    )
 
 
 @lru_cache(maxsize=2048)
@@ -85,12 +83,13 @@ def _spaced_at_capitals(tag: str) -> str:
     )
 
 
-def _holds(parts: tuple[str, ...], wanted: str) -> bool:
+def _holds(parts: tuple[str, ...], wanted: str, is_a_name: bool) -> bool:
     whole = "".join(parts)
     if wanted not in whole:
         return False
-    if len(wanted) >= _INSIDE_A_HASHTAG or re.search(f"[{_UNSPACED}]", wanted):
+    if len(wanted) >= (_SHORTEST_NAME_INSIDE if is_a_name else _SHORTEST_INSIDE) or re.search(f"[{_UNSPACED}]", wanted):
         return True
-    if len(wanted) >= _AT_AN_END and any(part.startswith(wanted) or part.endswith(wanted) for part in parts):
+    at_an_end = (part.startswith(wanted) or (is_a_name and part.endswith(wanted)) for part in parts)
+    if len(wanted) >= _SHORTEST_AT_AN_END and any(at_an_end):
         return True
     return any("".join(parts[start:end]) == wanted for end in range(len(parts) + 1) for start in range(end))

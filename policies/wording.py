@@ -1,8 +1,12 @@
 """Readings and reasons in plain words, the same in the terminal and on a page."""
 
-from datetime import tzinfo
+from collections.abc import Iterable
+from datetime import datetime, tzinfo
+from typing import NamedTuple
 
-from policies.values import Reading
+from policies.languages import language_name
+from policies.values import WEEKDAYS, Description, Form, Reading, Weekday
+from policies.words import listed
 
 STAGES = {
     "rule": "your rule",
@@ -20,20 +24,97 @@ STAGES = {
 DONE = {"raise": "Raised", "show": "Shown", "fold": "Folded", "unjudged": "Not judged yet"}
 
 
+class FormWords(NamedTuple):
+    label: str
+    many: str
+    """After "posts"."""
+    said: str
+    """After "It"."""
+
+
+FORMS: dict[Form, FormWords] = {
+    "boost": FormWords("Boosts", "that are boosts", "is a boost"),
+    "reply": FormWords("Replies", "that are replies", "is a reply"),
+    "thread": FormWords("Threads", "that go on with a thread", "goes on with its author's thread"),
+    "reply_to_stranger": FormWords(
+        "Replies to strangers", "that answer someone you don't follow", "answers someone you don't follow"
+    ),
+    "stranger": FormWords("By strangers", "by someone you don't follow", "is by someone you don't follow"),
+    "quote": FormWords("Quotes", "that quote a post", "quotes a post"),
+    "poll": FormWords("Polls", "with a poll", "has a poll"),
+    "picture": FormWords("Pictures", "with a picture", "has a picture"),
+    "video": FormWords("Videos", "with a video", "has a video"),
+    "gif": FormWords("GIFs", "with a GIF", "has a GIF"),
+    "audio": FormWords("Sound", "with sound", "has sound"),
+    "no_alt": FormWords("No alt text", "with media that has no alt text", "has media with no alt text"),
+    "warning": FormWords("Content warnings", "with a content warning", "has a content warning"),
+    "link": FormWords("Links", "with a link", "has a link"),
+    "bot": FormWords("Bots", "from a bot", "is from a bot"),
+}
+DAY_NAMES: dict[Weekday, str] = dict(
+    zip(WEEKDAYS, ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"], strict=True)
+)
+_SETS_OF_DAYS = {frozenset(WEEKDAYS[:5]): "Monday to Friday", frozenset(WEEKDAYS[5:]): "at weekends"}
+
+
 def meaning_of(reading: Reading, zone: tzinfo) -> str:
+    if reading.question:
+        return "Does nothing until you answer its question."
     if reading.action == "none":
-        return "Does nothing until it is clearer." if reading.question else "Guides the companion, not the feed."
-    always = "Always " + reading.action if reading.strength == "absolute" else reading.action.title()
-    words = [f"{always}s posts"]
-    if reading.people:
-        words.append("by " + ", ".join(f"@{handle}" for handle in reading.people))
-    if reading.subject:
-        words.append(f"{'with the tone' if reading.kind == 'tone' else 'about'} “{reading.subject}”")
+        return "Guides the companion, not the feed."
+    deed = "Always " + reading.action if reading.strength == "absolute" else reading.action.title()
+    which = "every post" if reading.is_of_every_post else posts_of(reading)
     limits = [
-        "clear matches only" if reading.strength == "mild" else "",
-        "except " + ", ".join(f"“{each}”" for each in reading.exceptions) if reading.exceptions else "",
-        f"from {reading.hours.start:%H:%M} to {reading.hours.end:%H:%M}" if reading.hours else "",
-        f"until {reading.until.astimezone(zone):%a %d %b %Y, %H:%M}" if reading.until else "",
+        "clear matches only" if reading.strength == "mild" and reading.subject else "",
+        "except " + ", ".join(map(exception_of, reading.exceptions)) if reading.exceptions else "",
+        _times_of(reading),
+        f"from {_moment(reading.since, zone)}" if reading.since else "",
+        f"until {_moment(reading.until, zone)}" if reading.until else "",
         "even in doubt" if reading.strict else "",
     ]
-    return ", ".join([" ".join(words), *filter(None, limits)]) + "."
+    some = f"{share_of(reading.share)} of {'all posts' if reading.is_of_every_post else 'the ' + which}"
+    return ", ".join([f"{deed}s {some if reading.share < 1 else which}", *filter(None, limits)]) + "."
+
+
+def posts_of(wanted: Description) -> str:
+    who = [_after("by", map(_person, wanted.people)), _after("boosted by", map(_person, wanted.boosters))]
+    what = [
+        f"{'with the tone' if wanted.kind == 'tone' else 'about'} “{wanted.subject}”" if wanted.subject else "",
+        "that name it" if wanted.words == (wanted.subject,) else _after("that say", map("“{}”".format, wanted.words)),
+    ]
+    parts = [
+        " or ".join(filter(None, who)),
+        (" and " if wanted.all_forms else " or ").join(FORMS[each].many for each in wanted.forms),
+        _after("in", map(language_name, wanted.languages)),
+        _after("with a link to", wanted.sites),
+        " or ".join(filter(None, what)),
+    ]
+    return " ".join(["posts", *filter(None, parts)])
+
+
+def exception_of(exception: str | Description) -> str:
+    return f"“{exception}”" if isinstance(exception, str) else posts_of(exception)
+
+
+def share_of(share: float) -> str:
+    return "half" if share == 1 / 2 else f"{share:.0%}"
+
+
+def _after(lead: str, choices: Iterable[str]) -> str:
+    return f"{lead} {either}" if (either := " or ".join(choices)) else ""
+
+
+def _person(handle: str) -> str:
+    return f"anyone on {handle[2:]}" if handle.startswith("*@") else f"@{handle}"
+
+
+def _times_of(reading: Reading) -> str:
+    named = listed([f"{name}s" for day, name in DAY_NAMES.items() if day in reading.weekdays])
+    days = _SETS_OF_DAYS.get(frozenset(reading.weekdays), named and f"on {named}")
+    hours = f"from {reading.hours.start:%H:%M} to {reading.hours.end:%H:%M}" if reading.hours else ""
+    times = f"{days} {hours}".strip()
+    return f"but not {times}" if times and reading.outside else times
+
+
+def _moment(moment: datetime, zone: tzinfo) -> str:
+    return f"{moment.astimezone(zone):%a %d %b %Y, %H:%M}"
