@@ -20,6 +20,8 @@ class StoredScore(NamedTuple):
     """Which of the post's passages matched best."""
     correction_id: int | None
     exception: str | None
+    untaught: float | None = None
+    """What `match` would be with no corrections. None if the value has had none."""
 
 
 class Scores:
@@ -50,7 +52,7 @@ class Scores:
             return old is None or (old.judged_as != new.judged_as if only_new else old != new)
 
         self._db.run_each(
-            "INSERT OR REPLACE INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [(text, value_id, *score) for text, score in by_text.items() if is_due(saved.get(text), score)],
         )
 

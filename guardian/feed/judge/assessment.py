@@ -21,18 +21,24 @@ _EXCEPTION_HOLDS = -1.0  # Below even odds: when unsure, show.
 
 def judged_as(reading: Reading) -> str:
     """Changes only when the stored scores no longer answer this reading."""
-    return text_hash(json.dumps([reading.subject, reading.kind, _excepted_subjects(reading)]))[:12]
+    asked = reading.judged
+    return text_hash(json.dumps([asked.subject, asked.kind, _excepted_subjects(reading)]))[:12]
+
+
+def exception_of(score: StoredScore, reading: Reading) -> str | None:
+    """The excepted subject that the post is about."""
+    return score.exception if score.exception in _excepted_subjects(reading) else None
 
 
 def claims_of(reading: Reading) -> list[str]:
     """The value's own claim, then one for each exception."""
-    own = _claim("is" if reading.kind == "tone" else "is about", reading.subject)
+    own = _claim("is" if reading.judged.kind == "tone" else "is about", reading.judged.subject)
     return [own, *(_claim("is about", subject) for subject in _excepted_subjects(reading))]
 
 
 def first_scores(survey: Survey, reading: Reading) -> dict[str, StoredScore]:
     """From one embedding of each post."""
-    matches = head.to_score(head.first_margins(survey.lean(reading.subject)))
+    matches = head.to_score(head.first_margins(survey.lean(reading.judged.subject)))
     for subject in _excepted_subjects(reading):
         excepted = head.to_score(head.first_margins(survey.lean(subject))) >= DOUBT
         matches = np.where(excepted, np.minimum(matches, DOUBT), matches)
@@ -58,11 +64,12 @@ def best_passages(survey: Survey, matches: head.Numbers) -> dict[str, tuple[int,
 
 class Assessment:
     def __init__(self, survey: Survey, reading: Reading, answers: Answers, lessons: Sequence[Lesson]) -> None:
-        self._survey, self._reading, self._lean = survey, reading, survey.lean(reading.subject)
+        self._survey, self._reading, self._lean = survey, reading, survey.lean(reading.judged.subject)
         self._claim, *self._exception_claims = claims_of(reading)
         self._answers, self._given_lessons = answers, lessons
         self._by_neighbours = head.fitted(survey.features, answers[self._claim])
         margins = head.margins_of(self._by_neighbours, self._lean, answers[self._claim])
+        self._untaught = best_passages(survey, head.to_score(margins))
         self._lessons = self._by_row(lessons, margins)
         self._corrected = head.corrected(
             survey.features, margins, {row: each.matches for row, each in self._lessons.items()}
@@ -107,6 +114,7 @@ class Assessment:
                 passage=position,
                 correction_id=int(lesson.correction_id) if lesson else None,
                 exception=exception,
+                untaught=self._untaught[text][2] if self._lessons else None,
             )
         return scores
 
@@ -130,7 +138,7 @@ class Assessment:
 
 
 def _excepted_subjects(reading: Reading) -> list[str]:
-    return [each for each in reading.exceptions if not each.startswith("@")]
+    return list(map(str, reading.judged.exceptions))
 
 
 def _claim(verb: str, subject: str) -> str:
