@@ -7,6 +7,7 @@ from typing import Literal
 from policies.values import Value
 
 ConflictRule = Literal["show", "raise", "fold"]
+_PARTS = ("forms", "sites", "languages", "people", "boosters")
 
 
 def is_firm(value: Value) -> bool:
@@ -29,16 +30,22 @@ def contradictions(value: Value, others: Sequence[Value], rule: ConflictRule) ->
         f"This contradicts “{other.statement}”. {settle([value, other], rule)[1]} Remove or reword one to settle it."
         for other in others
         if {value.reading.action, other.reading.action} == {"fold", "raise"}
+        and other.acts
         and other.id != value.id
         and _overlap(value, other)
     ]
 
 
 def _overlap(one: Value, other: Value) -> bool:
-    mine, theirs = _terms(one.reading.subject), _terms(other.reading.subject)
-    same_subject = mine == theirs or bool(mine and theirs and (mine <= theirs or theirs <= mine))
-    people, their_people = set(one.reading.people), set(other.reading.people)
-    return same_subject and bool(not people or not their_people or people & their_people)
+    """Whether they name something in common, and differ in nothing that both name."""
+    mine, theirs = one.reading, other.reading
+    about, their_about = (_terms(" ".join([each.subject, *each.words])) for each in (mine, theirs))
+    if bool(about) != bool(their_about):
+        return False
+    shared = [about <= their_about or their_about <= about] if about else []
+    parts = ((set(getattr(mine, part)), set(getattr(theirs, part))) for part in _PARTS)
+    shared += [bool(ours & others) for ours, others in parts if ours and others]
+    return bool(shared) and all(shared)
 
 
 def _terms(subject: str) -> set[str]:

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from connectors.post import Post
+from policies.conditions import Arrival, Judgement, Ruling, concerns, rule_on
 from policies.conflicts import ConflictRule, is_firm, settle
 from policies.values import Value
 
@@ -30,20 +31,6 @@ _PROTECTED_BECAUSE: dict[Protection, str] = {
 
 
 @dataclass(frozen=True)
-class Score:
-    """How well a post matches one value, as the judge recorded it."""
-
-    match: float
-    stage: str
-    evidence: str
-    """The passage that weighed most."""
-    correction_id: str | None = None
-    """Set when this earlier correction weighed more, and then the passage is of the corrected post."""
-    exception: str | None = None
-    """The value's exception that the post falls under."""
-
-
-@dataclass(frozen=True)
 class Correction:
     id: str
     post_id: str | None
@@ -54,7 +41,25 @@ class Correction:
 
 
 @dataclass(frozen=True)
+class Score:
+    """How well a post matches one value, as the judge recorded it."""
+
+    match: float
+    stage: str
+    passage: int = 0
+    """The one that weighed most."""
+    follows: Correction | None = None
+    """An earlier correction that weighed more than the passage."""
+    exception: str | None = None
+    """The value's exception that the post falls under."""
+    post_id: str | None = None
+    """The post that the passage is in, if this one only answers it."""
+
+
+@dataclass(frozen=True)
 class Reason:
+    """It points to what it rests on. `statement` and `evidence` are looked up from there, and never stored."""
+
     value_id: str | None
     score: float
     decided_by: str
@@ -63,6 +68,11 @@ class Reason:
     """What this reason alone would do with the post."""
     statement: str | None = None
     correction_id: str | None = None
+    revision: int | None = None
+    """Of the value."""
+    post_id: str | None = None
+    """Another post that it rests on: the one answered, or the one corrected."""
+    passage: int = 0
 
 
 @dataclass(frozen=True)
@@ -71,19 +81,31 @@ class Verdict:
     reasons: tuple[Reason, ...] = ()
     """The deciding reason comes first, and those that it overruled follow."""
 
+    @property
+    def waits_folded(self) -> bool:
+        """Whether it is folded only until a strict value has judged it."""
+        return self.action == "fold" and self.reasons[0].decided_by == "strict"
+
+    def without_words(self) -> "Verdict":
+        """As it may be stored."""
+        return Verdict(self.action, tuple(replace(each, evidence="", statement=None) for each in self.reasons))
+
 
 @dataclass(frozen=True)
 class Case:
-    """All that is known about one post. Likes, boosts, clicks and reading time are not here."""
+    """All that is known about one post. Likes, boost counts, clicks and reading time are not here."""
 
     post: Post
-    handle: str
-    """The author, in lower case and with a domain even on the user's own server."""
+    came: Arrival
     protection: Protection | None
     scores: Mapping[str, Score]
     correction: Correction | None = None
-    likeness: Reason | None = None
-    """Set when the post is much like one that the user corrected under no value."""
+    likeness: Score | None = None
+    """How like the post is to one that the user corrected under no value."""
+
+    @property
+    def handle(self) -> str:
+        return self.came.handle
 
 
 def protection_of(post: Post, my_account_id: str) -> Protection | None:
@@ -104,36 +126,42 @@ def threshold(value: Value) -> float:
 
 def covers_author(value: Value, handle: str) -> bool:
     reading = value.reading
-    excepted = [each[1:].lower() for each in reading.exceptions if each.startswith("@")]
+    excepted = [each[1:].lower() for each in reading.exceptions if isinstance(each, str) and each.startswith("@")]
     return (not reading.people or _is_among(handle, reading.people)) and not _is_among(handle, excepted)
 
 
 def with_parent(
-    reply: Post, own: Mapping[str, Score], parent: Mapping[str, Score], values: Sequence[Value]
+    reply: Post, own: Mapping[str, Score], parent_id: str, parent: Mapping[str, Score], values: Sequence[Value]
 ) -> dict[str, Score]:
     """A short reply ("what a finish!") is about what it answers. Its tone is its own."""
     scores = dict(own)
     if len(reply.text) <= _SHORT_REPLY:
         for value in values:
             mine, theirs = own.get(value.id), parent.get(value.id)
-            if value.reading.kind == "subject" and mine and theirs and mine.match < threshold(value) <= theirs.match:
-                scores[value.id] = replace(theirs, stage="parent")
+            if (
+                mine
+                and theirs
+                and mine.match < threshold(value) <= theirs.match
+                and value.reading.judged.kind != "tone"
+            ):
+                scores[value.id] = replace(theirs, stage="parent", post_id=theirs.post_id or parent_id)
     return scores
 
 
 def decide(case: Case, values: Sequence[Value], local_now: datetime, on_conflict: ConflictRule = "show") -> Verdict:
-    acting = [value for value in values if value.applies_at(local_now) and covers_author(value, case.handle)]
-    reasons = [reason for value in acting if (reason := _reason_from(value, case.scores.get(value.id)))]
+    """A reason that rests on someone's words points to them. Only a rule gives its evidence here."""
+    acting = [value for value in values if value.applies_at(local_now)]
+    rulings = [rule_on(value.reading, case.post, case.came, _judgement(value, case)) for value in acting]
+    reasons = [reason for each in zip(acting, rulings, strict=True) if (reason := _reason_from(*each, case))]
     reasons += [Reason(None, 1.0, "server_filter", title, "fold") for title in case.post.server_filters]
-    reasons += [case.likeness] if case.likeness and not case.correction else []
+    if (like := case.likeness) and like.follows and not case.correction:
+        reasons.append(_scored(None, like, like.follows.action))
     reasons.sort(key=lambda reason: -reason.score)
-    waiting = any(value.reading.subject and value.id not in case.scores for value in acting)
 
-    verdict = _weigh(reasons, acting, on_conflict, waiting=waiting)
+    verdict = _weigh(reasons, acting, on_conflict, waiting=any(each.outcome == "waiting" for each in rulings))
     if correction := case.correction:
-        statement = next((value.statement for value in values if value.id == correction.value_id), None)
-        said = correction.because or f"You asked to {correction.action} this post."
-        own = Reason(correction.value_id, 1.0, "correction", said, correction.action, statement, correction.id)
+        named = next((value for value in values if value.id == correction.value_id), None)
+        own = replace(_under(named, 1.0, "correction", correction.action), correction_id=correction.id)
         verdict = Verdict(correction.action, (own, *reasons))
     if verdict.action == "fold" and case.protection:
         shield = Reason(None, 1.0, "protection", _PROTECTED_BECAUSE[case.protection], "show")
@@ -145,19 +173,41 @@ def _is_among(handle: str, people: Sequence[str]) -> bool:
     return handle in people or handle.partition("@")[0] in people
 
 
-def _reason_from(value: Value, score: Score | None) -> Reason | None:
+def _judgement(value: Value, case: Case) -> Judgement | None:
+    score = case.scores.get(value.id)
+    return score and Judgement(score.match >= threshold(value), score.exception, score.follows is not None)
+
+
+def _reason_from(value: Value, ruling: Ruling, case: Case) -> Reason | None:
     wants: CorrectionAction = "fold" if value.reading.action == "fold" else "raise"
-    by_rule = Reason(value.id, 1.0, "rule", "The value names this author.", wants, value.statement)
-    if not value.reading.subject:
-        return by_rule if value.reading.people else None
-    if score is None:
-        waits_folded = value.reading.strict and wants == "fold"
-        return replace(by_rule, score=0.0, decided_by="strict", evidence="Not judged yet.") if waits_folded else None
-    if score.match < threshold(value):
-        return None
-    if score.exception:
-        return replace(by_rule, score=score.match, decided_by="exception", evidence=score.exception, wants="show")
-    return Reason(value.id, score.match, score.stage, score.evidence, wants, value.statement, score.correction_id)
+    score = case.scores.get(value.id)
+    match ruling.outcome:
+        case "met":
+            return _under(value, 1.0, "rule", wants, ruling.why)
+        case "excepted":
+            return _under(value, score.match if score and score.exception else 1.0, "exception", "show", ruling.why)
+        case "waiting" if value.reading.strict and wants == "fold":
+            return _under(value, 0.0, "strict", wants, "Not judged yet.")
+        case "judged" if score:
+            return _scored(value, score, wants)
+        case "outside" if score and score.follows and score.follows.action != wants:
+            return _scored(value, score, "show") if concerns(value.reading, case.post, case.came) else None
+    return None
+
+
+def _under(value: Value | None, score: float, stage: str, wants: CorrectionAction, rule: str = "") -> Reason:
+    if value is None:
+        return Reason(None, score, stage, rule, wants)
+    return Reason(value.id, score, stage, rule, wants, value.statement, revision=value.revision)
+
+
+def _scored(value: Value | None, score: Score, wants: CorrectionAction) -> Reason:
+    reason = replace(_under(value, score.match, score.stage, wants), post_id=score.post_id, passage=score.passage)
+    if score.follows and not score.post_id:
+        return replace(
+            reason, decided_by="similar_correction", correction_id=score.follows.id, post_id=score.follows.post_id
+        )
+    return reason
 
 
 def _weigh(reasons: list[Reason], values: Sequence[Value], on_conflict: ConflictRule, *, waiting: bool) -> Verdict:

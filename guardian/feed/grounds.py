@@ -1,85 +1,109 @@
 """All that a post's verdict rests on, as plain data. The same grounds and rules give the same verdict."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from guardian.feed.evidence import Sources, with_evidence
 from guardian.feed.judge.assessment import judged_as
-from guardian.feed.judge.passages import passages_of
-from guardian.store.posts import StoredPost
+from guardian.store.posts import StoredPost, handle_of
 from guardian.store.scores import LIKENESS, StoredScore
+from policies.conditions import Arrival
 from policies.conflicts import ConflictRule
 from policies.ranking import FeedPost
 from policies.values import Value
-from policies.verdicts import DOUBT, Case, Correction, Reason, Score, Verdict, decide, with_parent
+from policies.verdicts import Case, Correction, Score, Verdict, decide, with_parent
 
-_NO_MATCH = Score(0.0, "embedding", "")
+Cited = tuple[Correction, StoredPost | None]
+"""A correction, and its post if that is still kept."""
+_NO_MATCH = Score(0.0, "embedding")
 
 
 class Grounds(NamedTuple):
     stored: StoredPost
     scores: tuple[tuple[str, StoredScore], ...]
     """By value id."""
-    cited: tuple[tuple[int | None, Reason], ...]
-    """The corrections that those scores follow, by id."""
+    cited: tuple[Cited, ...]
+    """The corrections that those scores follow."""
     correction: Correction | None
     parent: "Grounds | None"
 
 
 @dataclass(frozen=True)
 class Rules:
-    """Equal for as long as the same values apply."""
+    """Equal for as long as the same values apply, and the user follows the same people."""
 
     values: tuple[Value, ...]
     on_conflict: ConflictRule
+    followed: frozenset[str]
+    """Account ids. Empty while they are not known."""
     now: datetime = field(compare=False)
     applying: tuple[bool, ...]
 
     @classmethod
-    def at(cls, now: datetime, values: tuple[Value, ...], on_conflict: ConflictRule) -> "Rules":
-        return cls(values, on_conflict, now, tuple(value.applies_at(now) for value in values))
+    def at(cls, now: datetime, values: tuple[Value, ...], rule: ConflictRule, followed: frozenset[str]) -> "Rules":
+        return cls(values, rule, followed, now, tuple(value.applies_at(now) for value in values))
 
     def feed_post(self, grounds: Grounds) -> FeedPost:
         stored, verdict = grounds.stored, self.verdict(grounds, self.now)
+        if verdict.reasons:
+            sources = _sources(grounds)
+            verdict = Verdict(
+                verdict.action, tuple(with_evidence(each, stored.post, sources) for each in verdict.reasons)
+            )
         return FeedPost(stored.id, stored.post, stored.handle, stored.protection, stored.boosted_by, verdict)
 
     def verdict(self, grounds: Grounds, at: datetime) -> Verdict:
-        case = self.case(grounds)
-        # A value that has read the post and found nothing plays no part, and most have.
-        in_play = [value for value in self.values if case.correction or case.scores.get(value.id) is not _NO_MATCH]
-        return decide(case, in_play, at, self.on_conflict)
+        return decide(self.case(grounds), self.values, at, self.on_conflict)
 
     def case(self, grounds: Grounds) -> Case:
-        stored = grounds.stored
+        stored, like = grounds.stored, dict(grounds.scores).get(LIKENESS) if grounds.cited else None
         return Case(
-            stored.post, stored.handle, stored.protection, self._scores(grounds), grounds.correction, _likeness(grounds)
+            *(stored.post, self._arrival(stored), stored.protection, self._scores(grounds), grounds.correction),
+            likeness=like and _score(like, grounds),
         )
 
     @cached_property
     def _judged_as(self) -> Mapping[str, str]:
-        return {value.id: judged_as(value.reading) for value in self.values}
+        return {value.id: judged_as(value.reading.judged) for value in self.values}
+
+    def _arrival(self, stored: StoredPost) -> Arrival:
+        def is_stranger(account_id: str) -> bool:
+            return bool(account_id and self.followed) and account_id not in self.followed and not stored.protection
+
+        return Arrival(
+            stored.handle,
+            boosters=tuple(handle_of(each, stored.server) for each in stored.boosted_by),
+            direct=stored.by_itself,
+            by_stranger=is_stranger(stored.post.author_id),
+            to_stranger=is_stranger(stored.post.reply_to_author_id),
+        )
 
     def _scores(self, grounds: Grounds) -> Mapping[str, Score]:
-        current = self._judged_as
+        current, parent = self._judged_as, grounds.parent
         own = {
-            value_id: _with_evidence(score, grounds) if score.match else _NO_MATCH
+            value_id: _score(score, grounds)
             for value_id, score in grounds.scores
             if score.judged_as == current.get(value_id)
         }
-        parent = grounds.parent
-        return with_parent(grounds.stored.post, own, self._scores(parent), self.values) if parent else own
+        if parent is None:
+            return own
+        return with_parent(grounds.stored.post, own, parent.stored.id, self._scores(parent), self.values)
 
 
-def _likeness(grounds: Grounds) -> Reason | None:
-    score = dict(grounds.scores).get(LIKENESS) if grounds.cited else None
-    like = score and dict(grounds.cited).get(score.correction_id)
-    return replace(like, score=score.match) if score and like else None
+def _score(score: StoredScore, grounds: Grounds) -> Score:
+    if not (score.match or score.correction_id):
+        return _NO_MATCH
+    follows = next((each for each, _ in grounds.cited if int(each.id) == score.correction_id), None)
+    return Score(score.match, score.stage, score.passage, follows, score.exception)
 
 
-def _with_evidence(score: StoredScore, grounds: Grounds) -> Score:
-    if like := dict(grounds.cited).get(score.correction_id):
-        return Score(score.match, like.decided_by, like.evidence, like.correction_id, score.exception)
-    passages = passages_of(grounds.stored.post.text) if score.match >= DOUBT else ()
-    return Score(score.match, score.stage, "".join(passages[score.passage : score.passage + 1]), None, score.exception)
+def _sources(grounds: Grounds) -> Sources:
+    posts, parent = [post for _, post in grounds.cited if post], grounds.parent
+    while parent:
+        posts.append(parent.stored)
+        parent = parent.parent
+    corrections = [grounds.correction, *(each for each, _ in grounds.cited)]
+    return Sources({each.id: each.post for each in posts}, {each.id: each for each in corrections if each})

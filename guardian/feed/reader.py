@@ -1,5 +1,6 @@
 """The feed, a page at a time."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import lru_cache
@@ -16,7 +17,7 @@ from guardian.store.database import row_id
 from guardian.store.edition import Edition
 from guardian.store.posts import StoredPost
 from policies.ranking import FeedPost, Thread, rank, with_folded, within_budget
-from policies.verdicts import Case
+from policies.verdicts import Case, Verdict
 
 Show = Literal["kept", "folded", "all"]
 _RARE_POSTER_DAYS = timedelta(days=14)
@@ -64,12 +65,15 @@ class FeedReader:
     def post(self, post_id: str) -> FeedPost:
         return self._verdicts.of([self._stored(post_id)])[0]
 
+    def as_decided(self, verdicts: Mapping[str, Verdict]) -> list[FeedPost]:
+        return self._verdicts.as_decided(verdicts)
+
     def case(self, post_id: str) -> Case:
         return self._verdicts.cases([self._stored(post_id)])[0]
 
     def of_day(self, day: date) -> list[FeedPost]:
         """Newest first. A post belongs to the day on which it was fetched."""
-        return self._verdicts.of(self._store.posts.fetched_between(*self._clock.span(day)))
+        return self._verdicts.of(self._store.posts.of_day(day, self._clock.zone))
 
     def ranked(self, day: date, posts: list[FeedPost]) -> list[Thread]:
         kept, end = [each for each in posts if each.verdict.action != "fold"], self._clock.span(day)[1]

@@ -1,12 +1,13 @@
 """Gathers what the record holds on some posts, and gives their verdicts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, time
 from functools import lru_cache
 
-from connectors.post import Post
 from guardian.clock import Clock
-from guardian.feed.grounds import Grounds, Rules
+from guardian.feed.evidence import Sources, with_evidence
+from guardian.feed.grounds import Cited, Grounds, Rules
 from guardian.settings import FeedSettings
 from guardian.store import Store
 from guardian.store.matches import matches_of_texts
@@ -27,26 +28,50 @@ class Verdicts:
         self._store, self._settings, self._clock = store, settings, clock
         self._remembering = lru_cache(maxsize=2)(_remembering)
 
-    def of(self, posts: Sequence[StoredPost], draft: Draft | None = None, at: time | None = None) -> list[FeedPost]:
-        """`at` stands in for the time of day."""
-        rules = self._rules(draft, at)
+    def of(
+        self, posts: Sequence[StoredPost], draft: Draft | None = None, at: datetime | time | None = None
+    ) -> list[FeedPost]:
+        """`at` stands in for the local time."""
+        rules = self.rules(draft, at)
         return list(map(rules.feed_post if draft else self._remembering(rules), self._grounds(posts, draft)))
+
+    def as_decided(self, verdicts: Mapping[str, Verdict]) -> list[FeedPost]:
+        """Posts with verdicts that were stored, by post id. The words are those that the record holds now."""
+        store, reasons = self._store, [reason for each in verdicts.values() for reason in each.reasons]
+        sources = Sources(
+            {each.id: each.post for each in store.posts.by_ids(each.post_id or "" for each in reasons)},
+            {each.id: each for each in store.corrections.by_ids(each.correction_id or "" for each in reasons)},
+        )
+
+        def worded(item: FeedPost, then: Verdict) -> FeedPost:
+            rules = {(each.value_id, each.decided_by): each.evidence for each in item.verdict.reasons}
+            bare = (
+                replace(each, statement=self._statement(each), evidence=rules.get((each.value_id, each.decided_by), ""))
+                for each in then.reasons
+            )
+            return replace(
+                item, verdict=Verdict(then.action, tuple(with_evidence(each, item.post, sources) for each in bare))
+            )
+
+        items = {each.id: each for each in self.of(store.posts.by_ids(verdicts))}
+        return [worded(items[post_id], then) for post_id, then in verdicts.items() if post_id in items]
 
     def on_arrival(self, posts: Sequence[StoredPost]) -> list[Verdict]:
         """Each as at the time when it was fetched."""
-        rules = self._rules()
+        rules = self.rules()
         return [rules.verdict(each, self._clock.local(each.stored.fetched_at)) for each in self._grounds(posts)]
 
     def cases(self, posts: Sequence[StoredPost]) -> list[Case]:
         """With every score as it is, however low."""
-        return list(map(self._rules().case, self._grounds(posts, exact=True)))
+        return list(map(self.rules().case, self._grounds(posts, exact=True)))
 
-    def _rules(self, draft: Draft | None = None, at: time | None = None) -> Rules:
+    def rules(self, draft: Draft | None = None, at: datetime | time | None = None) -> Rules:
         values, now = self._store.values.all(), self._clock.local()
         if draft:
             values = [*(value for value in values if value.id != draft[0].id), draft[0]]
-        now = now if at is None else datetime.combine(now.date(), at, now.tzinfo)
-        return Rules.at(now, tuple(values), self._settings.on_conflict)
+        now = datetime.combine(now.date(), at, now.tzinfo) if isinstance(at, time) else at or now
+        followed = frozenset(each.id for each in self._store.sources.followed())
+        return Rules.at(now, tuple(values), self._settings.on_conflict, followed)
 
     def _grounds(
         self, posts: Sequence[StoredPost], draft: Draft | None = None, *, exact: bool = False
@@ -66,7 +91,7 @@ class Verdicts:
             ids = [each.correction_id for each in own.values() if each.correction_id in cited] if cited else ()
             parent = family.get((stored.server, stored.post.reply_to or "")) if depth else None
             return Grounds(
-                *(stored, tuple(own.items()), tuple((each, cited[each]) for each in ids), correction),
+                *(stored, tuple(own.items()), tuple(cited[each] for each in ids), correction),
                 parent=grounds_of(parent, None, depth - 1) if parent else None,
             )
 
@@ -83,32 +108,17 @@ class Verdicts:
                 family |= {(server, each.post.status_id): each for each in found}
         return family
 
-    def _cited(self, correction_ids: set[int | None]) -> dict[int | None, Reason]:
-        """Each correction that still stands, as the reason for a post that follows it."""
+    def _cited(self, correction_ids: Iterable[object]) -> dict[int | None, Cited]:
+        """Those that still stand."""
         corrections = self._store.corrections.by_ids(map(str, correction_ids))
-        posts = {each.id: each.post for each in self._store.posts.by_ids(each.post_id or "" for each in corrections)}
-        return {
-            int(each.id): Reason(
-                None,
-                1.0,
-                "similar_correction",
-                _recalling(each, posts.get(each.post_id or "")),
-                each.action,
-                None,
-                each.id,
-            )
-            for each in corrections
-        }
+        posts = {each.id: each for each in self._store.posts.by_ids(each.post_id or "" for each in corrections)}
+        return {int(each.id): (each, posts.get(each.post_id or "")) for each in corrections}
+
+    def _statement(self, reason: Reason) -> str | None:
+        history = self._store.values.history(reason.value_id or "")
+        return next((each.statement for each in reversed(history) if reason.revision in (None, each.revision)), None)
 
 
 def _remembering(rules: Rules) -> Callable[[Grounds], FeedPost]:
     """Most changes to the record touch few posts, and the others need not be decided again."""
     return lru_cache(maxsize=_VERDICTS_REMEMBERED)(rules.feed_post)
-
-
-def _recalling(correction: Correction, post: Post | None) -> str:
-    """A private post's words stay out, because a public post's reasons go into the digest."""
-    if post is None:
-        return f"Like a post that you asked to {correction.action}, which is no longer kept."
-    excerpt = "." if post.is_private else f": {post.text[:200]}"
-    return f"Like a post by {post.author} that you asked to {correction.action}{excerpt}"

@@ -32,10 +32,24 @@ class Corrections:
         now: datetime,
     ) -> Correction:
         [row] = self._db.rows(
-            "INSERT INTO corrections VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING *",
+            """INSERT INTO corrections (post_id, action, value_id, because, at, lessons) VALUES (?, ?, ?, ?, ?, ?)
+               RETURNING *""",
             *(post_id, action, value_id, because, stamp(now), json.dumps(lessons)),
         )
         return _correction(row)
+
+    def note_outcome(self, correction_id: str, value_id: str, revision: int) -> None:
+        """The user accepted its proposal, which made this revision."""
+        self._db.rows(
+            "UPDATE corrections SET led_to_value = ?, led_to_revision = ? WHERE id = ?",
+            *(row_id(value_id), revision, row_id(correction_id)),
+        )
+
+    def outcome(self, correction_id: str) -> tuple[str, int] | None:
+        row = self._db.row(
+            "SELECT led_to_value, led_to_revision FROM corrections WHERE id = ? AND led_to_value", row_id(correction_id)
+        )
+        return (str(row[0]), row[1]) if row else None
 
     def delete(self, correction_id: str) -> None:
         self._db.rows("DELETE FROM corrections WHERE id = ?", row_id(correction_id))

@@ -4,8 +4,8 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import date, datetime, tzinfo
 from functools import lru_cache
 from typing import cast
 from urllib.parse import urlsplit
@@ -15,11 +15,23 @@ from pydantic import TypeAdapter
 from connectors.mastodon.signin import Account
 from connectors.post import Entry, Post
 from guardian.store.database import IN_LIST, Database, as_list, row_id, stamp
+from policies.lettering import plain
 from policies.verdicts import Protection, protection_of
 
 _POST = TypeAdapter(Post)
 _NEWEST_FIRST = "ORDER BY feed_at DESC, id DESC"
-_COLUMNS = ("id", "post", "server", "handle", "protection", "text_hash", "boosted_by", "feed_at", "fetched_at")
+_COLUMNS = (
+    "id",
+    "post",
+    "server",
+    "handle",
+    "protection",
+    "text_hash",
+    "boosted_by",
+    "by_itself",
+    "feed_at",
+    "fetched_at",
+)
 _ROW = " || char(31) || ".join(f"coalesce({column}, '')" for column in _COLUMNS)
 """Control characters part the fields and the rows, as no field holds one."""
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, so the index cannot find one.
@@ -28,6 +40,11 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3
 
 def text_hash(text: str) -> str:
     return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()
+
+
+def handle_of(acct: str, server: str) -> str:
+    """In lower case, and with a domain even on the user's own server."""
+    return (acct if "@" in acct else f"{acct}@{urlsplit(server).hostname}").lower()
 
 
 @dataclass(frozen=True)
@@ -39,6 +56,8 @@ class StoredPost:
     protection: Protection | None
     text_hash: str
     boosted_by: tuple[str, ...]
+    by_itself: bool
+    """It came into a timeline unboosted too."""
     feed_at: datetime
     fetched_at: datetime
 
@@ -56,20 +75,46 @@ class Posts:
         added = edited = 0
         with self._db.transaction():
             for entry in reversed(entries):
+                post, boosters = entry.post, [entry.boosted_by] if entry.boosted_by else []
                 known = self._db.row(
-                    "SELECT text_hash, boosted_by FROM posts WHERE server = ? AND status_id = ?",
-                    *(account.server, entry.post.status_id),
+                    "SELECT id, text_hash, boosted_by FROM posts WHERE server = ? AND status_id = ?",
+                    *(account.server, post.status_id),
                 )
-                added += known is None
-                edited += known is not None and known["text_hash"] != text_hash(entry.post.text)
-                self._upsert(entry, json.loads(known["boosted_by"]) if known else [], account, now)
+                if known is None:
+                    added += 1
+                    self._insert(entry, boosters, account, now)
+                    continue
+                edited += known["text_hash"] != text_hash(post.text)
+                self.rewrite(str(known["id"]), post, [*json.loads(known["boosted_by"]), *boosters])
+                self._db.rows(
+                    """UPDATE posts SET protection = coalesce(?, protection), by_itself = by_itself OR ?, checked_at = ?
+                       WHERE id = ?""",
+                    # An entry with no time is a post that was looked up, and no place in a timeline.
+                    *(protection_of(post, account.id), bool(entry.at and not boosters), stamp(now), known["id"]),
+                )
         return added, edited
 
-    def delete(self, post_id: str) -> None:
+    def rewrite(self, post_id: str, post: Post, boosted_by: Iterable[str]) -> None:
+        """Hidden or not. Posts that quote it follow."""
         with self._db.transaction():
-            gone = self._db.scalar("DELETE FROM posts WHERE id = ? RETURNING text_hash", post_id)
-            if not self._db.row("SELECT 1 FROM posts WHERE text_hash = ?", gone):
-                self._db.rows("DELETE FROM scores WHERE text_hash = ?", gone)
+            before = self._db.row("SELECT server, text_hash FROM posts WHERE id = ?", post_id)
+            self._db.rows(
+                "UPDATE posts SET (text_hash, post, words, boosted_by) = (?, ?, ?, ?) WHERE id = ?",
+                *(*_content(post), as_list(dict.fromkeys(boosted_by)), post_id),
+            )
+            if before and before["text_hash"] != text_hash(post.text):
+                self._drop_text(before["text_hash"])
+                self._requote(before["server"], post.status_id, replace(post, quote=None))
+
+    def delete(self, *post_ids: str) -> None:
+        """From the posts that quote them too."""
+        with self._db.transaction():
+            for text, server, status_id in self._db.rows(
+                f"DELETE FROM posts WHERE id {IN_LIST} RETURNING text_hash, server, status_id",
+                as_list(map(row_id, post_ids)),
+            ):
+                self._drop_text(text)
+                self._requote(server, status_id, None)
 
     def get(self, post_id: str) -> StoredPost | None:
         return next(iter(self.by_ids([post_id])), None)
@@ -85,20 +130,35 @@ class Posts:
             return self._select(f"{_NEWEST_FIRST} LIMIT ?", limit)
         return self._select(f"WHERE (feed_at, id) < (?, ?) {_NEWEST_FIRST} LIMIT ?", stamp(below[0]), below[1], limit)
 
+    def of_day(self, day: date, zone: tzinfo) -> list[StoredPost]:
+        self.give_days(zone)
+        return self._select(f"WHERE day = ? {_NEWEST_FIRST}", day.isoformat())
+
+    def give_days(self, zone: tzinfo) -> None:
+        """A post belongs for good to the local day on which it was fetched, in the zone of when that is first asked."""
+        fetches = json.loads(
+            self._db.scalar("SELECT json_group_array(DISTINCT fetched_at) FROM posts WHERE day IS NULL")
+        )
+        if fetches:
+            self._db.run_each(
+                "UPDATE posts SET day = ? WHERE fetched_at = ? AND +day IS NULL",
+                [(datetime.fromisoformat(each).astimezone(zone).date().isoformat(), each) for each in fetches],
+            )
+
     def fetched_between(self, start: datetime, end: datetime) -> list[StoredPost]:
         return self._select(f"WHERE fetched_at >= ? AND fetched_at < ? {_NEWEST_FIRST}", stamp(start), stamp(end))
 
-    def search(self, query: str, limit: int, offset: int = 0) -> list[StoredPost]:
+    def search(self, query: str, limit: int, below_id: int = 0) -> list[StoredPost]:
         """Posts that have every word, or a word that starts so. The latest to arrive come first."""
-        words = [word for word in query.split() if re.search(r"[^\W_]", word)]
+        self._update_words()
+        words = [word for word in plain(query).split() if re.search(r"[^\W_]", word)]
         unspaced = [word for word in words if _UNSPACED.search(word)]
         indexed = " ".join('"{}"*'.format(word.replace('"', " ")) for word in words if word not in unspaced)
         tests = [("instr(words, ?)", word) for word in unspaced]
         tests += [("id IN (SELECT rowid FROM post_words(?))", indexed)] if indexed else []
         where = " AND ".join(test for test, _ in tests) or "0"
-        return self._select(
-            f"WHERE {where} ORDER BY id DESC LIMIT ? OFFSET ?", *(each for _, each in tests), limit, offset
-        )
+        where += f" AND id < {below_id:d}" if below_id else ""
+        return self._select(f"WHERE {where} ORDER BY id DESC LIMIT ?", *(each for _, each in tests), limit)
 
     def scrub_search(self) -> None:
         """The words of deleted posts stay in the index's pages until this."""
@@ -131,7 +191,7 @@ class Posts:
 
     def counts_by_author(self, handles: Iterable[str], start: datetime, end: datetime) -> dict[str, int]:
         packed = self._db.scalar(
-            f"""SELECT json_group_object(handle, posts) FROM (SELECT handle, count(*) AS posts FROM posts
+            f"""SELECT json_group_object(handle, posts) FROM (SELECT handle, count(*) AS posts FROM shown_posts
                 WHERE handle {IN_LIST} AND fetched_at BETWEEN ? AND ? GROUP BY handle)""",
             *(as_list(handles), stamp(start), stamp(end)),
         )
@@ -143,41 +203,56 @@ class Posts:
     def last_id(self) -> int:
         return int(self._db.scalar("SELECT coalesce(max(id), 0) FROM posts"))
 
-    def _upsert(self, entry: Entry, boosters: list[str], account: Account, now: datetime) -> None:
+    def _insert(self, entry: Entry, boosters: list[str], account: Account, now: datetime) -> None:
         post = entry.post
-        handle = post.author if "@" in post.author else f"{post.author}@{urlsplit(account.server).hostname}"
-        if entry.boosted_by and entry.boosted_by not in boosters:
-            boosters.append(entry.boosted_by)
         self._db.rows(
-            # Naming the row's own id keeps a re-read from using up a new one, so ids stay short enough to type.
-            """INSERT INTO posts (id, server, status_id, handle, protection, text_hash, post, boosted_by,
-                                  words, feed_at, fetched_at, checked_at)
-               VALUES ((SELECT id FROM posts WHERE server = ? AND status_id = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-               ON CONFLICT DO UPDATE SET
-                   protection = coalesce(excluded.protection, protection), text_hash = excluded.text_hash,
-                   post = excluded.post, boosted_by = excluded.boosted_by, words = excluded.words,
-                   checked_at = excluded.checked_at""",
-            *(account.server, post.status_id),
-            *(account.server, post.status_id, handle.lower(), protection_of(post, account.id), text_hash(post.text)),
-            *(_POST.dump_json(post, exclude_defaults=True).decode(), json.dumps(boosters)),
-            f"{post.author} {post.author_name}\n{post.text}",
+            """INSERT INTO posts (server, status_id, handle, protection, text_hash, post, words, boosted_by, by_itself,
+                                  feed_at, fetched_at, checked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            *(account.server, post.status_id, handle_of(post.author, account.server), protection_of(post, account.id)),
+            *(*_content(post), as_list(boosters), not boosters),
             # A date in the future would pin the post to the top.
             *(stamp(min(entry.at or now, now)), stamp(now), stamp(now)),
         )
 
+    def _drop_text(self, hashed: str) -> None:
+        self._db.rows("DELETE FROM scores WHERE text_hash = ?1 AND ?1 NOT IN (SELECT text_hash FROM posts)", hashed)
+
+    def _requote(self, server: str, status_id: str, quoted: Post | None) -> None:
+        for post_id, saved, boosted_by in self._db.rows(
+            "SELECT id, post, boosted_by FROM posts WHERE json_extract(post, '$.quote.status_id') = ? AND +server = ?",
+            *(status_id, server),
+        ):
+            post = replace(_POST.validate_json(saved), quote=quoted, quote_withheld=quoted is None)
+            self.rewrite(str(post_id), post, json.loads(boosted_by))
+
+    def _update_words(self) -> None:
+        """Once, for the posts of an earlier format."""
+        if self._db.state("words_outdated"):
+            with self._db.transaction():
+                rows = self._db.rows("SELECT words, id FROM posts WHERE words GLOB '*[^\n-~]*'")
+                self._db.run_each("UPDATE posts SET words = ? WHERE id = ?", [(plain(old), at) for old, at in rows])
+                self._db.set_state("words_outdated", None)
+
     def _select(self, clauses: str, *params: object) -> list[StoredPost]:
-        rows = f"SELECT {', '.join(_COLUMNS)} FROM posts {clauses}"
+        rows = f"SELECT {', '.join(_COLUMNS)} FROM shown_posts {clauses}"
         # As one row: SQLite lets go of Python's lock at every row, and waits for it behind any busy thread.
         packed = self._db.scalar(f"SELECT group_concat({_ROW}, char(30)) FROM ({rows})", *params)
         return list(map(_stored, packed.split("\x1e"))) if packed else []
 
 
+def _content(post: Post) -> tuple[str, str, str]:
+    """Its text's hash, its JSON, and what search reads."""
+    saved = _POST.dump_json(post, exclude_defaults=True).decode()
+    return text_hash(post.text), saved, plain(f"{post.author} {post.author_name}\n{post.text}")
+
+
 @lru_cache(maxsize=8192)
 def _stored(row: str) -> StoredPost:
-    post_id, post, server, handle, protection, hashed, boosted_by, feed_at, fetched_at = row.split("\x1f")
+    post_id, post, server, handle, protection, hashed, boosted_by, by_itself, feed_at, fetched_at = row.split("\x1f")
     return StoredPost(
         *(post_id, _POST.validate_json(post), server, handle, cast(Protection | None, protection or None), hashed),
         boosted_by=tuple(json.loads(boosted_by)),
+        by_itself=by_itself == "1",
         feed_at=datetime.fromisoformat(feed_at),
         fetched_at=datetime.fromisoformat(fetched_at),
     )

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from policies.conditions import Arrival
 from policies.conflicts import contradictions
 from policies.values import Hours, Reading, Value
 from policies.verdicts import Case, Correction, Score, decide, protection_of, with_parent
@@ -18,24 +19,19 @@ def value(action, value_id=None, subject="football", **reading):
 
 
 def scored(**matches):
-    return {value_id: Score(match, "entailment", "What a goal!") for value_id, match in matches.items()}
+    return {value_id: Score(match, "entailment", passage=2) for value_id, match in matches.items()}
 
 
 def case(post=None, handle="bo@far.example", **matches):
     post = post or make_post("What a goal!")
-    return Case(post, handle, protection_of(post, "me"), scored(**matches))
+    return Case(post, Arrival(handle), protection_of(post, "me"), scored(**matches))
 
 
 def test_a_reason_names_the_value_the_stage_the_score_and_the_passage():
     verdict = decide(case(fold=0.9), [value("fold")], NOON)
     [reason] = verdict.reasons
     assert verdict.action == "fold"
-    assert (reason.value_id, reason.decided_by, reason.score, reason.evidence) == (
-        "fold",
-        "entailment",
-        0.9,
-        "What a goal!",
-    )
+    assert (reason.value_id, reason.decided_by, reason.score, reason.passage) == ("fold", "entailment", 0.9, 2)
 
 
 @pytest.mark.parametrize("addressed", [{"author_id": "me"}, {"visibility": "direct"}, {"mention_ids": ("me",)}])
@@ -92,7 +88,7 @@ def test_never_hide_a_person_beats_any_fold_for_that_person_alone():
 
 def test_an_excepted_person_or_subject_is_left_alone():
     values = [value("fold", exceptions=("@Ana@far.example", "the cup"))]
-    in_the_cup = replace(case(), scores={"fold": Score(0.9, "entailment", "Goal", exception="the cup")})
+    in_the_cup = replace(case(), scores={"fold": Score(0.9, "entailment", exception="the cup")})
     assert decide(case(handle="ana@far.example", fold=0.9), values, NOON).action == "show"
     assert [(each.decided_by, each.wants) for each in decide(in_the_cup, values, NOON).reasons] == [
         ("exception", "show")
@@ -107,9 +103,9 @@ def test_the_users_own_server_filter_folds_and_says_which():
 def test_a_short_reply_takes_its_parents_subject_but_not_its_tone():
     values = [value("fold", "subject"), value("fold", "tone", kind="tone")]
     own, parent = scored(subject=0.1, tone=0.1), scored(subject=0.9, tone=0.9)
-    short = with_parent(make_post("What a finish!"), own, parent, values)
+    short = with_parent(make_post("What a finish!"), own, "7", parent, values)
     assert (short["subject"].match, short["subject"].stage, short["tone"].match) == (0.9, "parent", 0.1)
-    assert with_parent(make_post("On another matter. " * 20), own, parent, values) == own
+    assert with_parent(make_post("On another matter. " * 20), own, "7", parent, values) == own
 
 
 def test_a_value_that_asks_the_opposite_of_another_gets_a_warning():

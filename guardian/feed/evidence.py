@@ -1,0 +1,64 @@
+"""Looks up the words that a reason points to, as they are now. What is gone, private or covered is not quoted."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from connectors.post import Post
+from guardian.feed.judge.passages import passages_of
+from policies.verdicts import Correction, Reason
+
+_EXCERPT = 200
+
+
+class Sources(NamedTuple):
+    """Each by its id."""
+
+    posts: Mapping[str | None, Post]
+    corrections: Mapping[str | None, Correction]
+
+
+def with_evidence(reason: Reason, post: Post, sources: Sources) -> Reason:
+    other, correction = sources.posts.get(reason.post_id), sources.corrections.get(reason.correction_id)
+    match reason.decided_by:
+        case "embedding" | "entailment":
+            evidence = _passage(post, reason.passage)
+        case "parent":
+            evidence = _answered(other, reason)
+        case "similar_correction":
+            evidence = _recalling(correction, other)
+        case "correction":
+            evidence = (correction and correction.because) or f"You asked to {reason.wants} this post."
+        case _:
+            return reason
+    return replace(reason, evidence=evidence)
+
+
+def warning_over(post: Post) -> str:
+    """The content warning that covers it, or the post that it quotes."""
+    return post.warning or (warning_over(post.quote) if post.quote else "")
+
+
+def _passage(post: Post, index: int) -> str:
+    if warning := warning_over(post):
+        return f"A passage of a post with the warning “{warning}”."
+    return "".join(passages_of(post.text)[index : index + 1])
+
+
+def _answered(parent: Post | None, reason: Reason) -> str:
+    if parent is None:
+        return "It answers a post that is no longer kept."
+    if parent.is_private:
+        return "It answers a post that is not public."
+    if reason.wants == "fold":  # To quote that one would show what the value keeps away.
+        return f"It answers a post by {parent.author} that falls under this value."
+    return _passage(parent, reason.passage)
+
+
+def _recalling(correction: Correction | None, post: Post | None) -> str:
+    if correction is None:
+        return "Like a post whose correction you have since undone."
+    asked = f"that you asked to {correction.action}"
+    if post is None or post.is_private:
+        return f"Like a post {asked}, which is {'not public' if post else 'no longer kept'}."
+    return f"Like a post by {post.author} {asked}" + ("." if warning_over(post) else f": {post.text[:_EXCERPT]}")
