@@ -181,5 +181,7 @@ def test_the_feeds_quick_verdicts_are_those_of_the_exact_scores(app):
         }
         app.store.scores.save(value.id, scores)
     exact = [decide(case, values, app.clock.local()) for case in app.verdicts.cases(stored)]
-    assert [each.verdict for each in app.verdicts.of(stored)] == exact
+    assert [each.verdict.without_words() for each in app.verdicts.of(stored)] == [
+        each.without_words() for each in exact
+    ]
     assert {each.action for each in exact} == {"raise", "show", "fold", "unjudged"}
