@@ -148,10 +148,17 @@ def with_parent(
     return scores
 
 
+def ruling_on(value: Value, case: Case) -> Ruling:
+    """Whatever the time."""
+    score = case.scores.get(value.id)
+    judged = score and Judgement(score.match >= threshold(value), score.exception, score.follows is not None)
+    return rule_on(value.reading, case.post, case.came, judged)
+
+
 def decide(case: Case, values: Sequence[Value], local_now: datetime, on_conflict: ConflictRule = "show") -> Verdict:
     """A reason that rests on someone's words points to them. Only a rule gives its evidence here."""
     acting = [value for value in values if value.applies_at(local_now)]
-    rulings = [rule_on(value.reading, case.post, case.came, _judgement(value, case)) for value in acting]
+    rulings = [ruling_on(value, case) for value in acting]
     reasons = [reason for each in zip(acting, rulings, strict=True) if (reason := _reason_from(*each, case))]
     reasons += [Reason(None, 1.0, "server_filter", title, "fold") for title in case.post.server_filters]
     if (like := case.likeness) and like.follows and not case.correction:
@@ -171,11 +178,6 @@ def decide(case: Case, values: Sequence[Value], local_now: datetime, on_conflict
 
 def _is_among(handle: str, people: Sequence[str]) -> bool:
     return handle in people or handle.partition("@")[0] in people
-
-
-def _judgement(value: Value, case: Case) -> Judgement | None:
-    score = case.scores.get(value.id)
-    return score and Judgement(score.match >= threshold(value), score.exception, score.follows is not None)
 
 
 def _reason_from(value: Value, ruling: Ruling, case: Case) -> Reason | None:
