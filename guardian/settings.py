@@ -1,13 +1,13 @@
 """config.toml, with GUARDIAN_<SECTION>__<KEY> on top."""
 
 import os
-import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from datetime import time
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 import tomlkit
 import tzlocal
@@ -17,12 +17,13 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 from connectors.errors import InputError
 from guardian.addresses import HostName, OllamaUrl, PublicUrl, ollama_url
 from guardian.home import Home, read_text, write_private
-from guardian.limits import what_is_wrong
+from guardian.limits import FieldError, what_is_wrong
 from policies.conflicts import ConflictRule
 
 Backend = Literal["ollama", "embedded", "none"]
 _OneLine = Annotated[str, Field(max_length=1000, pattern=r"^[^\x00-\x1f\x7f]*$")]
-_NAME_A_ZONE = 'name a zone, as in timezone = "Europe/Lisbon"'
+_NAME_A_ZONE = "name a time zone, such as Europe/Lisbon"
+_CHECK_SPELLING = "Nothing was changed. Check its spelling."
 
 
 class _Section(BaseModel):
@@ -111,9 +112,15 @@ class GatewaySettings(_Section):
 
 
 def _named_as_zone(typed: Any) -> Any:
-    if isinstance(typed, str) and not re.fullmatch(r"[\w/+-]{1,64}", typed):  # ZoneInfo takes it for a file's name.
-        raise ValueError(_NAME_A_ZONE)
-    return typed
+    """In any case, and with spaces for underscores."""
+    if zone := _zones().get("_".join(str(typed).lower().split())):
+        return zone
+    raise ValueError(_NAME_A_ZONE)
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}
 
 
 def _system_zone() -> ZoneInfo:
@@ -121,7 +128,8 @@ def _system_zone() -> ZoneInfo:
         return tzlocal.get_localzone()
     except (KeyError, ValueError, OSError):
         raise InputError(
-            cause="Guardian cannot tell this computer's time zone.", fix=f"In config.toml, {_NAME_A_ZONE}."
+            cause="Guardian cannot tell this computer's time zone.",
+            fix='In config.toml, name one, as in timezone = "Europe/Lisbon".',
         ) from None
 
 
@@ -158,7 +166,8 @@ def load_settings(home: Home) -> Settings:
     except SettingsError as error:
         raise InputError(cause=f"A GUARDIAN_ variable is wrong: {error}.", fix="Correct or unset it.") from None
     except ValidationError as error:
-        key, cause = _fault(error)
+        key, advice = _fault(error)
+        cause = f"`{key}` is wrong: {advice}." if advice else _unknown(key)
         fix = f"Correct or remove it in {home.config}, or in {_variable(key)} if that is set."
         raise InputError(cause=cause, fix=fix) from None
 
@@ -168,12 +177,18 @@ def overridden() -> dict[str, str]:
     return {".".join(path): _variable(".".join(path)) for path in _paths(EnvSettingsSource(Settings)())}
 
 
+def read_changes(changes: Mapping[str, Any]) -> Preferences:
+    """With defaults for all else."""
+    try:
+        return Preferences.model_validate({"timezone": "UTC"} | _without_none(changes))
+    except ValidationError as error:
+        key, advice = _fault(error)
+        raise (FieldError(key, advice) if advice else InputError(cause=_unknown(key), fix=_CHECK_SPELLING)) from None
+
+
 def save_changes(home: Home, changes: Mapping[str, Any]) -> None:
     """All of them or none, keeping the user's own lines and comments. None brings a default back."""
-    try:
-        checked = Preferences.model_validate({"timezone": "UTC"} | _without_none(changes)).model_dump(mode="json")
-    except ValidationError as error:
-        raise InputError(cause=_fault(error)[1], fix="Nothing was changed. Correct it and try again.") from None
+    checked = read_changes(changes).model_dump(mode="json")
     load_settings(home)  # A fault that is in the file already stops the change too.
     document = _document(home)
     for *section, key in _paths(changes):
@@ -181,14 +196,13 @@ def save_changes(home: Home, changes: Mapping[str, Any]) -> None:
         for name in section:
             table, asked, valid = table.setdefault(name, tomlkit.table()), asked[name], valid[name]
         if key not in valid:
-            raise InputError(cause=f"`{'.'.join([*section, key])}` is not a setting.", fix="Check its spelling.")
+            raise InputError(cause=_unknown(".".join([*section, key])), fix=_CHECK_SPELLING)
         if asked[key] is None:
             table.pop(key, None)
         else:
             table[key] = valid[key]
-    saved, model = _read(home.config).get("model", {}), document.get("model", {})
-    if saved.get("backend") not in (None, model.get("backend")) and model.get("name") == saved.get("name", ""):
-        del model["name"]  # It names a model of the former backend.
+    if asked_of_model := changes.get("model"):
+        _fit_model_name(document["model"], asked_of_model, _read(home.config).get("model", {}).get("backend"))
     write_private(home.config, tomlkit.dumps(document))
 
 
@@ -202,12 +216,23 @@ def save_model_choice(home: Home, chosen: ModelSettings) -> None:
         write_private(home.config, tomlkit.dumps(document))
 
 
-def _fault(error: ValidationError) -> tuple[str, str]:
-    """The setting, and what is wrong with it."""
+def _fit_model_name(model: Any, asked: Mapping[str, Any], former_backend: str | None) -> None:
+    if "name" not in asked and former_backend not in (None, "none", model.get("backend")):
+        model.pop("name", None)  # It names a model of the former backend.
+    name = model.get("name", "")
+    if model.get("backend") == "embedded" and ":" in name and not Path(name).is_absolute():
+        raise FieldError("model.name", "that name is one of Ollama's. Give one from Hugging Face, or leave it empty")
+
+
+def _unknown(key: str) -> str:
+    return f"`{key}` is not a setting."
+
+
+def _fault(error: ValidationError) -> tuple[str, str | None]:
+    """The setting, and what is wrong with it if there is such a setting."""
     fault = error.errors()[0]
     key = ".".join(part for part in fault["loc"] if isinstance(part, str))
-    reason = _NAME_A_ZONE if key == "timezone" else what_is_wrong(fault)
-    return key, f"`{key}` is not a setting." if fault["type"] == "extra_forbidden" else f"`{key}` is wrong: {reason}."
+    return key, None if fault["type"] == "extra_forbidden" else what_is_wrong(fault)
 
 
 def _variable(key: str) -> str:

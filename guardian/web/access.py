@@ -15,7 +15,7 @@ from guardian.web.running import Running
 
 COOKIE = "guardian_session"
 LINK_MINUTES = 30
-_PAGE_HEADER = "x-guardian-page"
+PAGE_HEADER = "x-guardian-page"
 
 
 class Access:
@@ -47,7 +47,7 @@ class Access:
         if self.knows_program(request):
             return
         # Another site can make the browser send the cookie, but not a header of its choosing.
-        if not (self.knows_browser(request) and _PAGE_HEADER in request.headers):
+        if not (self.knows_browser(request) and PAGE_HEADER in request.headers):
             raise HTTPException(
                 401,
                 "The API token is missing or wrong. Send `Authorization: Bearer TOKEN`; `guardian token` prints it.",

@@ -1,18 +1,12 @@
-"""The FastAPI application, and how a fault becomes an answer."""
+"""The FastAPI application."""
 
 from typing import Any
 
-from fastapi import APIRouter, Depends, FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi import APIRouter, Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 from fastapi.telemetry import TelemetryConfig
-from starlette.exceptions import HTTPException
 
-from connectors.errors import GuardianError, InputError, NotFoundError, NotReadyError, RateLimitedError
-from connectors.text import printable
 from guardian.app import VERSION, Guardian
-from guardian.limits import what_is_wrong
 from guardian.web import pages
 from guardian.web.access import Access, require_caller, require_reader
 from guardian.web.api import (
@@ -31,7 +25,9 @@ from guardian.web.api import (
     upkeep,
     values,
 )
-from guardian.web.api.shapes import A_BUG, Problem
+from guardian.web.api.shapes import Problem
+from guardian.web.asking import UnansweredError, put_question
+from guardian.web.faults import FAULTS, answer_fault
 from guardian.web.guard import Guard
 from guardian.web.running import Running
 
@@ -39,11 +35,8 @@ _SUBJECTS = (
     *(system, settings, account, values, feed, reactions, teaching),
     *(memory, chat, beliefs, days, log, outlets, upkeep),
 )
-_STATUS_OF = {InputError: 422, NotFoundError: 404, NotReadyError: 409, RateLimitedError: 429}
 # FastAPI would send requests and errors to any collector that the environment names.
 _NO_TELEMETRY: TelemetryConfig = {"auto_configure": False, "tracing": False, "metrics": False, "logs": False}
-_NO_PAGE = "Guardian has no page at this address."
-_NOT_JSON = "The body is not a JSON object. Send one in UTF-8, with `Content-Type: application/json`."
 
 
 def create_application(guardian: Guardian | Running, access: Access, bound_to: str = "127.0.0.1") -> FastAPI:
@@ -52,8 +45,9 @@ def create_application(guardian: Guardian | Running, access: Access, bound_to: s
     application = FastAPI(title="Guardian", version=VERSION, openapi_url=None, telemetry=_NO_TELEMETRY)
     application.state.running, application.state.access = running, access
     application.add_middleware(Guard, running=running, access=access, bound_to=bound_to)
-    for kind in (GuardianError, RequestValidationError, HTTPException, Exception):
-        application.add_exception_handler(kind, _answer_fault)
+    for kind in FAULTS:
+        application.add_exception_handler(kind, answer_fault)
+    application.add_exception_handler(UnansweredError, put_question)
 
     @application.get("/api/v1/health")
     @application.get("/health", include_in_schema=False)
@@ -74,25 +68,3 @@ def create_application(guardian: Guardian | Running, access: Access, bound_to: s
     application.include_router(pages.router)
     application.mount("/static", StaticFiles(packages=[("guardian.web", "static")]))
     return application
-
-
-def _answer_fault(request: Request, error: Exception) -> Response:
-    status, detail, headers = 500, A_BUG, None
-    if isinstance(error, GuardianError):
-        status, detail = next((code for kind, code in _STATUS_OF.items() if isinstance(error, kind)), 503), str(error)
-    elif isinstance(error, HTTPException):
-        status, detail, headers = error.status_code, error.detail, error.headers
-        if isinstance(error.__cause__, ValueError | RecursionError):  # FastAPI could not parse the body.
-            detail = _NOT_JSON
-    elif isinstance(error, RequestValidationError):
-        # What was sent is never repeated: it may be a token.
-        fault = error.errors()[0]
-        field = ".".join(map(str, fault["loc"][1:]))
-        status, detail = 422, f"`{field}` is wrong: {what_is_wrong(fault)}. Correct it and try again."
-        if not field or fault["type"] == "json_invalid":
-            detail = _NOT_JSON
-    if request.url.path.startswith("/api/"):
-        return JSONResponse({"detail": printable(detail)}, status, headers)
-    state = request.app.state
-    app = state.running.app if state.access.knows(request) else None
-    return pages.fault_page(request, app, status, _NO_PAGE if detail == "Not Found" else printable(detail))

@@ -134,9 +134,9 @@ def test_the_values_page_does_not_wait_for_its_charts(app, api, browser, monkeyp
 
 
 def test_a_command_in_a_message_is_set_as_code_and_other_markup_stays_text(app, browser):
-    app.store.db.set_state("sync_problem", f"{MARKUP} Run `guardian <sync>`.")
+    app.store.db.set_state("sync_problem", f"{MARKUP} Run `ollama <serve>`.")
     notice = page(browser, "/log").select_one("main > .problem")
-    assert [(each.name, each.text) for each in notice.find_all()] == [("code", "guardian <sync>")]
+    assert [(each.name, each.text) for each in notice.find_all()] == [("code", "ollama <serve>")]
 
 
 def test_quiet_hours_take_their_turn_in_the_plan(api, browser):

@@ -15,6 +15,7 @@ from guardian.companion.drift import is_a_question_of_drift
 from guardian.feed.values import is_judging
 from guardian.web.guard import CONTENT_POLICY
 from guardian.web.pages.pictures import Pictures
+from guardian.web.wording import SETTING_LABELS, in_page_words, labelled
 from policies.disclosure import FIXED_TEXT
 from policies.wording import DONE, STAGES, meaning_of
 
@@ -27,9 +28,11 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(DONE=DONE, FIXED_TEXT=FIXED_TEXT, STAGES=STAGES)
+_templates.globals.update(DONE=DONE, FIXED_TEXT=FIXED_TEXT, STAGES=STAGES, SETTING_LABELS=SETTING_LABELS)
 _templates.tests["a_question_of_drift"] = is_a_question_of_drift
-_templates.filters["with_code"] = lambda text: Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+_templates.filters["verbatim"] = lambda text: Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+_templates.filters["with_code"] = lambda text: _templates.filters["verbatim"](in_page_words(text))
+_templates.filters["labelled"] = labelled
 _templates.filters["host"] = lambda url: url.partition("//")[2].split("/")[0].rpartition("@")[2].removeprefix("www.")
 
 

@@ -1,7 +1,7 @@
-// Says what Guardian is doing in the background. The page never changes under the reader: it offers a reload.
+// Says what Guardian is doing in the background. The page never changes under the reader: it offers a redraw.
 
 import { call } from "./api.js";
-import { element } from "./parts.js";
+import { announce, element, refresh } from "./parts.js";
 
 const OFFERED_FOR = 15000;
 const box = document.getElementById("activity");
@@ -22,7 +22,7 @@ async function watch() {
     const stale = document.querySelector("main[data-stale]");
     if (stale && !shown.length) {
       if (!isReading) setTimeout(() => delete stale.dataset.stale, OFFERED_FOR);
-      shown.push(isReading ? "Reading what is new…" : element("button", { className: "plain", textContent: "Done reading. Show the result", onclick: () => location.reload() }));
+      shown.push(isReading ? "Reading what is new…" : element("button", { className: "plain", textContent: "Done reading. Show the result", onclick: () => refresh(document.querySelector("main")).catch((error) => announce(error.message)) }));
     }
     const text = shown.map((each) => each.textContent ?? each).join("");
     if (text !== box.textContent) box.replaceChildren(...shown);

@@ -10,6 +10,11 @@ export async function request(url, options) {
   }
 }
 
+// Throws unless the user says yes.
+export function agree(question) {
+  if (!confirm(question)) throw Object.assign(new Error("Nothing was changed."), { isDeclined: true });
+}
+
 export async function call(method, path, body, { headers, signal } = {}) {
   const isFile = body instanceof Blob;
   const response = await request(`/api/v1${path}`, {
@@ -19,6 +24,12 @@ export async function call(method, path, body, { headers, signal } = {}) {
     headers: { "X-Guardian-Page": "1", "Content-Type": isFile ? "application/octet-stream" : "application/json", ...headers },
     body: isFile ? body : body && JSON.stringify(body),
   });
-  if (!response.ok) throw new Error((await response.json()).detail);
-  return response;
+  if (!response.ok) {
+    const { detail, field } = await response.json().catch(() => ({ detail: NOT_ANSWERING }));
+    throw Object.assign(new Error(detail), { field });
+  }
+  const yes = response.headers.get("X-Guardian-Yes");
+  if (!yes) return response;
+  agree((await response.json()).question);
+  return call(method, path, body, { headers: { ...headers, "X-Guardian-Yes": yes }, signal });
 }

@@ -9,6 +9,7 @@ async function textOf(file) {
 }
 
 function valueOf(field) {
+  if (field.matches("[type=checkbox][value]")) return [...field.form.querySelectorAll(`[name="${field.name}"]:checked`)].map((each) => each.value);
   if (field.type === "checkbox") return field.checked;
   if (field.type === "file") return textOf(field.files[0]);
   if ("list" in field.dataset) return field.value.split(",").map((each) => each.trim()).filter(Boolean);
@@ -17,6 +18,7 @@ function valueOf(field) {
 }
 
 function isChanged(field) {
+  if ("always" in field.dataset) return true;
   if (field.options) return !field.selectedOptions[0].defaultSelected;
   return field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
 }
@@ -39,7 +41,17 @@ export async function fieldsOf(form, submitter) {
   return fields;
 }
 
+// The field at a path of that body, such as `feed.keep_days`, `exceptions.5` or `blocks.2.end`.
+export function fieldAt(form, path) {
+  const [list, index, ...rest] = path.split(".");
+  const item = form.querySelectorAll(`[data-items="${CSS.escape(list)}"] [data-item]`)[index];
+  const name = `${item ? rest.join(".") : path}.`;
+  const fields = [...(item ?? form).querySelectorAll("[name]:not([type=hidden], button)")];
+  return fields.find((field) => name.startsWith(`${field.name}.`) || `${field.name}.`.startsWith(name));
+}
+
 document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-add], [data-remove]")) target.dispatchEvent(new Event("input", { bubbles: true }));
   if ("remove" in target.dataset) {
     target.closest("[data-items]").querySelector("[data-add]").focus();
     target.closest("[data-item]").remove();

@@ -1,21 +1,44 @@
 // Sends each form with `data-api="METHOD /path"` to the API. Then it redraws the part of the page that the form is in,
 // unless `data-then` says to go elsewhere or save the answer, or `data-report` puts the answer into words.
 
-import { call } from "./api.js";
-import { fieldsOf } from "./fields.js";
-import { announce, refresh, tell } from "./parts.js";
+import { agree, call } from "./api.js";
+import { fieldAt, fieldsOf } from "./fields.js";
+import { announce, mark, refresh, tell, underWay, unsaved } from "./parts.js";
+
+const WANTED = { number: "Enter a number.", time: "Enter a time of day.", date: "Enter a date.", "datetime-local": "Enter a date and a time.", file: "Choose a file." };
 
 // Shows that the form is busy, and why if it fails. The task may give a last word.
 export async function attempt(form, busy, task) {
   if (form.ariaBusy === "true") return;
+  const wasUnsaved = unsaved.delete(form);
   form.ariaBusy = "true";
   tell(form, busy);
   try {
     tell(form, await task());
   } catch (error) {
-    tell(form, error.message, true);
+    if (wasUnsaved) unsaved.add(form);
+    explain(form, error);
   }
   form.ariaBusy = "false";
+}
+
+function explain(form, { message, field: path, isDeclined }) {
+  const field = path && fieldAt(form, path);
+  tell(form, field ? "" : message, !isDeclined);
+  if (!field) return;
+  mark(field, message);
+  field.focus();
+}
+
+function isFilledIn(form) {
+  const wrong = [...form.querySelectorAll(":is(input, select, textarea):invalid")];
+  for (const field of form.querySelectorAll("[aria-invalid]")) mark(field);
+  for (const field of wrong) {
+    const isLacking = field.validity.valueMissing || field.validity.badInput;
+    mark(field, isLacking ? (WANTED[field.type] ?? "Fill this in.") : field.validationMessage);
+  }
+  wrong[0]?.focus();
+  return !wrong.length;
 }
 
 async function save(response, name) {
@@ -27,17 +50,19 @@ async function save(response, name) {
 }
 
 async function send(form, submitter) {
-  const { api, then, report, done, name } = form.dataset;
+  const { api, then, report, done, name, confirm: question } = form.dataset;
   const [method, path] = api.split(" ");
+  if (question) agree(question);
   const body = form.querySelector("[type=file]:not([name])")?.files[0] ?? (await fieldsOf(form, submitter));
-  const response = await call(method, path, ["GET", "DELETE"].includes(method) ? undefined : body);
+  underWay.add(form);
+  const response = await call(method, path, ["GET", "DELETE"].includes(method) ? undefined : body).finally(() => underWay.delete(form));
   if (then === "save") return save(response, name);
   if (then) return location.assign(then === "follow" ? (await response.json()).url : then);
   if (report) {
     const answer = await response.json();
     return report.replace(/{(\w+)}/g, (_, key) => [answer[key]].flat().join(" "));
   }
-  await refresh(form.closest("[data-part]"));
+  await refresh(form.closest("[data-part]") ?? document.querySelector("main"));
   announce(done);
 }
 
@@ -45,5 +70,5 @@ document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (!form.dataset.api) return;
   event.preventDefault();
-  if (!form.dataset.confirm || confirm(form.dataset.confirm)) attempt(form, form.dataset.busy, () => send(form, submitter));
+  if (isFilledIn(form)) attempt(form, form.dataset.busy, () => send(form, submitter));
 });
