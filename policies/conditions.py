@@ -131,7 +131,8 @@ def _is_among(handle: str, people: Sequence[str]) -> bool:
 
 def _links_to(post: Post, site: str) -> bool:
     links = (*post.links, *(post.quote.links if post.quote else ()))
-    return any(f".{_host(link)}".endswith(f".{site.removeprefix('www.')}") for link in links)
+    hosts = [f".{_host(link)}" for link in links]
+    return any(host.endswith(f".{site.removeprefix('www.')}") if "." in site else f".{site}." in host for host in hosts)
 
 
 def _host(link: str) -> str:

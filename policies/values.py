@@ -65,7 +65,7 @@ class Description:
     all_forms: bool = False
     """It must be all of `forms`, as in "replies from bots"."""
     sites: tuple[str, ...] = ()
-    """Lower-case domains that it links to. Each covers its subdomains."""
+    """Lower-case domains that it links to, with their subdomains. A name with no dot covers any ending."""
     languages: tuple[str, ...] = ()
     """ISO 639-1 codes."""
     people: tuple[str, ...] = ()
@@ -144,7 +144,7 @@ class Choice:
 
     label: str
     readings: tuple[Reading, ...]
-    """Each becomes a value, and may ask in its turn. With none, the answer removes the value."""
+    """Each becomes a value, and may ask in its turn."""
 
 
 @dataclass(frozen=True)

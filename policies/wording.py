@@ -5,7 +5,7 @@ from datetime import datetime, tzinfo
 from typing import NamedTuple
 
 from policies.languages import language_name
-from policies.values import WEEKDAYS, Description, Form, Reading, Weekday
+from policies.values import SELECTING, WEEKDAYS, Description, Form, Reading, Value, Weekday
 from policies.words import listed
 
 STAGES = {
@@ -67,13 +67,21 @@ def meaning_of(reading: Reading, zone: tzinfo) -> str:
     limits = [
         "clear matches only" if reading.strength == "mild" and reading.subject else "",
         "except " + ", ".join(map(exception_of, reading.exceptions)) if reading.exceptions else "",
-        _times_of(reading),
+        times_of(reading),
         f"from {_moment(reading.since, zone)}" if reading.since else "",
         f"until {_moment(reading.until, zone)}" if reading.until else "",
         "even in doubt" if reading.strict else "",
     ]
     some = f"{share_of(reading.share)} of {'all posts' if reading.is_of_every_post else 'the ' + which}"
     return ", ".join([f"{deed}s {some if reading.share < 1 else which}", *filter(None, limits)]) + "."
+
+
+def name_of(value: Value) -> str:
+    """What a reason quotes: the sentence, unless a hand edit has made the value say something else."""
+    reading = value.reading
+    if not value.acts or value.by_hand.isdisjoint(("action", *SELECTING)):
+        return value.statement
+    return f"{reading.action.title()} {posts_of(reading)}"
 
 
 def posts_of(wanted: Description) -> str:
@@ -108,7 +116,7 @@ def _person(handle: str) -> str:
     return f"anyone on {handle[2:]}" if handle.startswith("*@") else f"@{handle}"
 
 
-def _times_of(reading: Reading) -> str:
+def times_of(reading: Reading) -> str:
     named = listed([f"{name}s" for day, name in DAY_NAMES.items() if day in reading.weekdays])
     days = _SETS_OF_DAYS.get(frozenset(reading.weekdays), named and f"on {named}")
     hours = f"from {reading.hours.start:%H:%M} to {reading.hours.end:%H:%M}" if reading.hours else ""

@@ -102,6 +102,7 @@ def test_a_server_and_a_site_are_matched_whole():
     assert [ruled(server, handle=each).outcome for each in (OLA, "bo@farnorth.example")] == ["met", "outside"]
     links = ["https://www.Shout.example/a", "https://dailyshout.example", "https://a.example/shout.example", "http://["]
     assert [ruled(site, post(each)).outcome for each in links] == ["met", "outside", "outside", "outside"]
+    assert [ruled(fold(sites=("shout",)), post(each)).outcome for each in links[:2]] == ["met", "outside"]
 
 
 @pytest.mark.parametrize(
