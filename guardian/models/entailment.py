@@ -6,47 +6,71 @@ from typing import Any
 import numpy as np
 
 from guardian.models.downloads import Downloads
-from guardian.models.loading import LazyModel
-from guardian.models.types import Floats
-from guardian.models.unigram import slim_down
+from guardian.models.loading import DEVICE, LazyModel, fastest_precision
+from guardian.models.types import Entailments, Floats
 
 ENTAILER = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 _MAX_TOKENS = 384
 _BATCH_TOKENS = 640
-_LIKE_LENGTH = 0.8
+_LIKE_LENGTH = 0.7
 _SENTENCE_TOKENS = 96
-_DEPTH = 10  # The last two layers keep little but the answer to a claim.
+# The last layers keep little but the answer to a claim.
+_PAIR_DEPTH, _SENTENCE_DEPTH = 9, 10
 
 
 class ZeroShotEntailer:
     def __init__(self, name: str, downloads: Downloads | None = None) -> None:
         self.name = name
-        self._model = LazyModel(name, downloads or Downloads(), _load)
+        self._network = LazyModel(name, (downloads or Downloads()).folder_of, _Network)
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        found = np.zeros(len(pairs), dtype=np.float32)
-        with self._model.use() as (tokenizer, forward, _):
-            tokens = [
-                tokenizer(text, claim, truncation=True, max_length=_MAX_TOKENS).input_ids for text, claim in pairs
-            ]
-            for batch in _batches([len(each) for each in tokens]):
-                padded = tokenizer.pad({"input_ids": [tokens[index] for index in batch]}, return_tensors="pt")
-                entailed, not_entailed = forward(padded.input_ids, padded.attention_mask).T
-                found[batch] = (entailed - not_entailed).numpy()
-        return found
+        return self.read(pairs).logits
+
+    def read(self, pairs: Sequence[tuple[str, str]]) -> Entailments:
+        with self._network.use() as network:
+            return network.read([network.tokens(_MAX_TOKENS, *pair) for pair in pairs], _PAIR_DEPTH)
 
     def states(self, sentences: Sequence[str]) -> Floats:
         """How the model reads each sentence, with no claim beside it: the mean state of its tokens."""
-        found: dict[int, Floats] = {}
-        with self._model.use() as (tokenizer, _, fast):
-            tokens = tokenizer(list(sentences), truncation=True, max_length=_SENTENCE_TOKENS).input_ids
-            for batch in _batches([len(each) for each in tokens]):
-                padded = tokenizer.pad({"input_ids": [tokens[index] for index in batch]}, return_tensors="pt")
-                states = fast.states(padded.input_ids, padded.attention_mask, _DEPTH).numpy()
-                found |= {
-                    index: row[: len(tokens[index])].mean(axis=0) for index, row in zip(batch, states, strict=True)
-                }
-        return np.array([found[index] for index in range(len(tokens))], dtype=np.float32)
+        with self._network.use() as network:
+            return network.read([network.tokens(_SENTENCE_TOKENS, each) for each in sentences], _SENTENCE_DEPTH).states
+
+
+class _Network:
+    def __init__(self, folder: str) -> None:
+        from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+        self._tokenizer = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
+        self._marks = set(self._tokenizer.all_special_ids)
+        self._model = AutoModelForSequenceClassification.from_pretrained(folder, dtype="auto").eval()
+        # The word table is over half of the weights. Left as it is stored, only the rows in use take memory.
+        self._words = self._model.get_input_embeddings()
+        self._model.set_input_embeddings(None)
+        self._model.to(DEVICE, fastest_precision())
+
+    def tokens(self, limit: int, *texts: str) -> list[int]:
+        """A post that spells out [SEP] must not be able to write its own claim, and this tokenizer would let it."""
+        cut = self._tokenizer(*texts, truncation=True, max_length=limit, return_special_tokens_mask=True)
+        return [
+            self._tokenizer.unk_token_id if token in self._marks and not is_added else token
+            for token, is_added in zip(cut.input_ids, cut.special_tokens_mask, strict=True)
+        ]
+
+    def read(self, tokens: Sequence[list[int]], depth: int) -> Entailments:
+        import torch
+
+        logits = np.zeros(len(tokens), dtype=np.float32)
+        states = np.zeros((len(tokens), self._model.config.hidden_size), dtype=np.float32)
+        for batch in _batches(list(map(len, tokens))):
+            padded = self._tokenizer.pad({"input_ids": [tokens[index] for index in batch]}, return_tensors="pt")
+            with torch.inference_mode():
+                words, mask = self._words(padded.input_ids).to(self._model.dtype), padded.attention_mask
+                found = self._model(inputs_embeds=words, attention_mask=mask, output_hidden_states=True)
+                entailed, not_entailed = found.logits.float().T
+                logits[batch] = (entailed - not_entailed).numpy()
+                summed = (found.hidden_states[depth].float() * mask[..., None]).sum(dim=1)
+                states[batch] = (summed / mask.sum(dim=1, keepdim=True)).numpy()
+        return Entailments(logits, states)
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
@@ -57,24 +81,3 @@ def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
         batch = [index for index in waiting[: _BATCH_TOKENS // longest] if lengths[index] >= _LIKE_LENGTH * longest]
         waiting = waiting[len(batch) :]
         yield batch
-
-
-def _load(folder: str) -> Any:
-    import torch
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
-
-    from guardian.models import deberta
-    from guardian.models.weights import map_weights
-
-    # A post that spells out [SEP] must not be able to write its own claim.
-    tokenizer = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
-    slim_down(tokenizer)
-    model = AutoModelForSequenceClassification.from_pretrained(folder, dtype="auto").eval()
-    map_weights(model, folder)
-    fast = deberta.FastDeberta(model)
-
-    def forward(ids: Any, mask: Any) -> Any:
-        with torch.inference_mode():
-            return fast(ids, mask) if ids.shape[1] <= deberta.MAX_TOKENS else model(ids, attention_mask=mask).logits
-
-    return tokenizer, forward, fast

@@ -8,10 +8,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from connectors.errors import UnavailableError
-from guardian.models.downloads import Downloads
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
@@ -21,6 +21,9 @@ _libc: Any = ctypes.CDLL(None) if sys.platform == "linux" else None
 if hasattr(_libc, "malloc_trim"):
     _libc.mallopt(-8, 1)  # M_ARENA_MAX: with a heap for each thread, none can use what another has freed.
 
+DEVICE = "cpu"
+"""Named everywhere, or the libraries would take any accelerator that they find. Guardian is tested on none."""
+
 Model = TypeVar("Model")
 _WORTH_TIDYING_AFTER_SECONDS = 0.5
 
@@ -29,8 +32,8 @@ _loading = threading.Lock()
 
 
 class LazyModel(Generic[Model]):
-    def __init__(self, name: str, downloads: Downloads, load: Callable[[str], Model]) -> None:
-        self._name, self._downloads, self._load = name, downloads, load
+    def __init__(self, name: str, find: Callable[[str], Path], load: Callable[[str], Model]) -> None:
+        self._name, self._find, self._load = name, find, load
         self._model: Model | None = None
         self._in_use = threading.Lock()
 
@@ -47,15 +50,22 @@ class LazyModel(Generic[Model]):
                 _give_back_free_memory()
 
     def _from_disk(self) -> Model:
-        folder = self._downloads.folder_of(self._name)
+        place = self._find(self._name)
         try:
             with _loading:
-                return self._load(str(folder))
+                return self._load(str(place))
         except Exception as error:  # Each file format has its own error types.
             raise UnavailableError(
-                cause=f"The model in {folder} could not be loaded ({str(error).partition(chr(10))[0][:200]}).",
-                fix="Check that it is a whole model in safetensors format. Delete a damaged download to fetch it anew.",
+                cause=f"The model in {place} could not be loaded ({str(error).partition(chr(10))[0][:200]}).",
+                fix="Check that it is a whole model, and that memory is free. Delete a damaged one to fetch it anew.",
             ) from error
+
+
+def fastest_precision() -> Any:
+    """bfloat16 is twice as fast where the processor has instructions for it, and many times slower elsewhere."""
+    import torch
+
+    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
 def _give_back_free_memory() -> None:

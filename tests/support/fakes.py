@@ -6,6 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
+from guardian.models.types import Entailments
+
 
 def words(text):
     return {word[:6] for word in re.findall(r"[^\W\d]{4,}", text.lower())} - {
@@ -43,6 +45,9 @@ class WordEntailer:
     def logits(self, pairs):
         self.asked += pairs
         return np.array([6 if words(text) & words(claim) else -8 for text, claim in pairs], dtype=np.float32)
+
+    def read(self, pairs):
+        return Entailments(self.logits(pairs), np.tile(WordEmbedder().embed([text for text, _ in pairs]), 2))
 
 
 class ScriptedModel:

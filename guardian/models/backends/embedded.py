@@ -20,7 +20,7 @@ class EmbeddedBackend:
     def __init__(self, name: str, downloads: Downloads) -> None:
         self.name = name
         self._downloads = downloads
-        self._model = _shared.setdefault((name, downloads), LazyModel(name, downloads, _load))
+        self._model = _shared.setdefault((name, downloads), LazyModel(name, downloads.folder_of, _load))
 
     def prepare(self) -> str | None:
         folder = self._downloads.folder_of(self.name)
