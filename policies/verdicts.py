@@ -6,9 +6,10 @@ from datetime import datetime
 from typing import Literal
 
 from connectors.post import Post
-from policies.conditions import Arrival, Judgement, Ruling, concerns, rule_on
+from policies.conditions import Arrival, Judgement, Ruling, rule_on
 from policies.conflicts import ConflictRule, is_firm, settle
 from policies.values import Value
+from policies.wording import name_of
 
 Action = Literal["raise", "show", "fold", "unjudged"]
 CorrectionAction = Literal["raise", "show", "fold"]
@@ -54,6 +55,8 @@ class Score:
     """The value's exception that the post falls under."""
     post_id: str | None = None
     """The post that the passage is in, if this one only answers it."""
+    untaught: float | None = None
+    """What `match` would be with no corrections."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,8 @@ class Case:
     correction: Correction | None = None
     likeness: Score | None = None
     """How like the post is to one that the user corrected under no value."""
+    is_read: bool = False
+    """The judge may never come to such a post, so nothing waits for it."""
 
     @property
     def handle(self) -> str:
@@ -165,7 +170,8 @@ def decide(case: Case, values: Sequence[Value], local_now: datetime, on_conflict
         reasons.append(_scored(None, like, like.follows.action))
     reasons.sort(key=lambda reason: -reason.score)
 
-    verdict = _weigh(reasons, acting, on_conflict, waiting=any(each.outcome == "waiting" for each in rulings))
+    waiting = not case.is_read and any(each.outcome == "waiting" for each in rulings)
+    verdict = _weigh(reasons, acting, on_conflict, waiting=waiting)
     if correction := case.correction:
         named = next((value for value in values if value.id == correction.value_id), None)
         own = replace(_under(named, 1.0, "correction", correction.action), correction_id=correction.id)
@@ -188,19 +194,23 @@ def _reason_from(value: Value, ruling: Ruling, case: Case) -> Reason | None:
             return _under(value, 1.0, "rule", wants, ruling.why)
         case "excepted":
             return _under(value, score.match if score and score.exception else 1.0, "exception", "show", ruling.why)
+        case "waiting" if case.is_read:
+            return _under(value, 0.0, "rule", "show", "You have read this post, and this value has not judged it.")
         case "waiting" if value.reading.strict and wants == "fold":
             return _under(value, 0.0, "strict", wants, "Not judged yet.")
         case "judged" if score:
             return _scored(value, score, wants)
-        case "outside" if score and score.follows and score.follows.action != wants:
-            return _scored(value, score, "show") if concerns(value.reading, case.post, case.came) else None
+        case "outside" if score and score.follows:
+            untaught = Score(score.untaught or score.match, score.stage, exception=score.exception)
+            if ruling_on(value, replace(case, scores={value.id: untaught})).outcome in ("met", "judged"):
+                return _scored(value, score, "show")
     return None
 
 
 def _under(value: Value | None, score: float, stage: str, wants: CorrectionAction, rule: str = "") -> Reason:
     if value is None:
         return Reason(None, score, stage, rule, wants)
-    return Reason(value.id, score, stage, rule, wants, value.statement, revision=value.revision)
+    return Reason(value.id, score, stage, rule, wants, name_of(value), revision=value.revision)
 
 
 def _scored(value: Value | None, score: Score, wants: CorrectionAction) -> Reason:

@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from guardian.feed.evidence import Sources, with_evidence
-from guardian.feed.judge.assessment import judged_as
+from guardian.feed.judge.assessment import exception_of, judged_as
 from guardian.store.posts import StoredPost, handle_of
 from guardian.store.scores import LIKENESS, StoredScore
 from policies.conditions import Arrival
 from policies.conflicts import ConflictRule
 from policies.ranking import FeedPost
-from policies.values import Value
+from policies.values import Reading, Value
 from policies.verdicts import Case, Correction, Score, Verdict, decide, with_parent
 
 Cited = tuple[Correction, StoredPost | None]
@@ -62,12 +62,13 @@ class Rules:
         stored, like = grounds.stored, dict(grounds.scores).get(LIKENESS) if grounds.cited else None
         return Case(
             *(stored.post, self._arrival(stored), stored.protection, self._scores(grounds), grounds.correction),
-            likeness=like and _score(like, grounds),
+            likeness=like and _score(like, grounds, None),
+            is_read=stored.is_read,
         )
 
     @cached_property
-    def _judged_as(self) -> Mapping[str, str]:
-        return {value.id: judged_as(value.reading.judged) for value in self.values}
+    def _judged_as(self) -> Mapping[tuple[str, str], Reading]:
+        return {(value.id, judged_as(value.reading)): value.reading for value in self.values}
 
     def _arrival(self, stored: StoredPost) -> Arrival:
         def is_stranger(account_id: str) -> bool:
@@ -84,20 +85,27 @@ class Rules:
     def _scores(self, grounds: Grounds) -> Mapping[str, Score]:
         current, parent = self._judged_as, grounds.parent
         own = {
-            value_id: _score(score, grounds)
+            value_id: _score(score, grounds, reading)
             for value_id, score in grounds.scores
-            if score.judged_as == current.get(value_id)
+            if (reading := current.get((value_id, score.judged_as)))
         }
         if parent is None:
             return own
         return with_parent(grounds.stored.post, own, parent.stored.id, self._scores(parent), self.values)
 
 
-def _score(score: StoredScore, grounds: Grounds) -> Score:
+def _score(score: StoredScore, grounds: Grounds, reading: Reading | None) -> Score:
     if not (score.match or score.correction_id):
         return _NO_MATCH
     follows = next((each for each, _ in grounds.cited if int(each.id) == score.correction_id), None)
-    return Score(score.match, score.stage, score.passage, follows, score.exception)
+    return Score(
+        score.match,
+        score.stage,
+        score.passage,
+        follows,
+        reading and exception_of(score, reading),
+        untaught=score.untaught,
+    )
 
 
 def _sources(grounds: Grounds) -> Sources:

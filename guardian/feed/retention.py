@@ -17,14 +17,42 @@ BACKUPS_KEPT_FOR = timedelta(days=14)
 ENTRIES_KEPT = 1000
 _EXPIRE_EVERY, _COMPACT_EVERY = timedelta(days=1), timedelta(days=7)
 _POSTS_IN_A_STEP = 5000
+LEAP = timedelta(days=2)
+"""Guardian reads the clock daily while it runs. A longer step is a long sleep, or a wrong clock."""
+_END_OF_TIME = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 def expire_if_due(store: Store, now: datetime) -> None:
     """Leaves the work to the worker."""
-    if _has_passed(_EXPIRE_EVERY, store.db.moment("expired_at"), now):
-        with store.db.transaction():
-            store.db.set_moment("expired_at", now)
+    db = store.db
+    if _has_passed(_EXPIRE_EVERY, db.moment("clock_read"), now) or _has_passed(
+        _EXPIRE_EVERY, db.moment("clock_believed"), _believed(store, now)
+    ):
+        with db.transaction():
+            _read_clock(store, now)
             store.work.add("expire")
+
+
+def count_due(store: Store, keep_days: int, now: datetime) -> int:
+    """How many posts would go if they were kept for so long."""
+    return len(Expiry(store.db).due(min(now, _believed(store, now)) - timedelta(days=keep_days)))
+
+
+def _believed(store: Store, now: datetime) -> datetime:
+    """The time as far as it is sure. A leap of the clock counts once the server's dates bear it out."""
+    db, servers = store.db, Expiry(store.db).latest_server_time()
+    believed = db.moment("clock_believed") or store.posts.last_fetched_before(_END_OF_TIME) or now
+    step = now - (db.moment("clock_read") or now)
+    known = [believed + step if timedelta() < step <= LEAP else believed, *([servers] if servers else [])]
+    return now if any(abs(now - each) <= LEAP for each in known) else max(known)
+
+
+def _read_clock(store: Store, now: datetime) -> datetime:
+    with store.db.transaction():
+        believed = _believed(store, now)
+        store.db.set_moment("clock_believed", believed)
+        store.db.set_moment("clock_read", now)
+    return believed
 
 
 class Retention:
@@ -34,7 +62,10 @@ class Retention:
 
     def expire(self, tasks: Sequence[Task]) -> Sequence[Task]:
         """A step of it. Each part looks at what is there now, so a crash anywhere loses nothing."""
-        store, now = self._store, self._clock.now()
+        store, read = self._store, self._clock.now()
+        believed = _read_clock(store, read)
+        self._expiry.mend_dates(believed, LEAP)
+        now = min(read, believed)
         self._remove_old_backups(now)
         if due := self._expiry.due(now - self._kept_for, _POSTS_IN_A_STEP):
             self._surveyor.remember(store.posts.by_ids(store.corrections.latest_by_post(due)))

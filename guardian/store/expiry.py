@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from guardian.store.database import IN_LIST, Database, as_list, stamp
 
@@ -14,11 +14,32 @@ class Expiry:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def due(self, fetched_before: datetime, limit: int) -> list[str]:
+    def due(self, fetched_before: datetime, limit: int = -1) -> list[str]:
         rows = self._db.rows(
             "SELECT id FROM posts WHERE fetched_at < ? ORDER BY fetched_at LIMIT ?", stamp(fetched_before), limit
         )
         return [str(row[0]) for row in rows]
+
+    def latest_server_time(self) -> datetime | None:
+        """The latest date that the server gave. Where it gave none, or one to come, `feed_at` is the fetch."""
+        found = self._db.scalar("SELECT feed_at FROM posts WHERE feed_at < fetched_at ORDER BY feed_at DESC LIMIT 1")
+        return datetime.fromisoformat(found) if found else None
+
+    def mend_dates(self, now: datetime, slack: timedelta) -> None:
+        """A wrong clock leaves posts that were fetched in the future, or long before those that arrived ahead of them."""
+        with self._db.transaction():
+            self._db.rows(
+                """UPDATE posts SET fetched_at = ?1, checked_at = ?1, feed_at = min(feed_at, ?1), day = NULL
+                   WHERE fetched_at > ?2""",
+                *(stamp(now), stamp(now + slack)),
+            )
+            self._db.rows(
+                """UPDATE posts SET fetched_at = latest, feed_at = iif(feed_at = fetched_at, latest, feed_at), day = NULL
+                   FROM (SELECT id AS post_id, fetched_at AS at, max(fetched_at) OVER (ORDER BY id) AS latest
+                         FROM posts INDEXED BY posts_by_fetch)
+                   WHERE id = post_id AND julianday(latest) - julianday(at) > ?""",
+                slack / timedelta(days=1),
+            )
 
     def remove(self, post_ids: Sequence[str]) -> None:
         ids = as_list(map(int, post_ids))

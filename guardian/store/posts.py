@@ -21,16 +21,8 @@ from policies.verdicts import Protection, protection_of
 _POST = TypeAdapter(Post)
 _NEWEST_FIRST = "ORDER BY feed_at DESC, id DESC"
 _COLUMNS = (
-    "id",
-    "post",
-    "server",
-    "handle",
-    "protection",
-    "text_hash",
-    "boosted_by",
-    "by_itself",
-    "feed_at",
-    "fetched_at",
+    *("id", "post", "server", "handle", "protection", "text_hash", "boosted_by", "by_itself", "marking"),
+    *("feed_at", "fetched_at"),
 )
 _ROW = " || char(31) || ".join(f"coalesce({column}, '')" for column in _COLUMNS)
 """Control characters part the fields and the rows, as no field holds one."""
@@ -58,6 +50,7 @@ class StoredPost:
     boosted_by: tuple[str, ...]
     by_itself: bool
     """It came into a timeline unboosted too."""
+    is_read: bool
     feed_at: datetime
     fetched_at: datetime
 
@@ -70,7 +63,9 @@ class Posts:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def save(self, entries: Sequence[Entry], account: Account, now: datetime) -> tuple[int, int]:
+    def save(
+        self, entries: Sequence[Entry], account: Account, now: datetime, *, at_home: bool = True
+    ) -> tuple[int, int]:
         """How many posts were new, and how many known ones now read differently."""
         added = edited = 0
         with self._db.transaction():
@@ -82,15 +77,21 @@ class Posts:
                 )
                 if known is None:
                     added += 1
-                    self._insert(entry, boosters, account, now)
+                    self._insert(entry, boosters, account, now, at_home=at_home)
                     continue
                 edited += known["text_hash"] != text_hash(post.text)
                 self.rewrite(str(known["id"]), post, [*json.loads(known["boosted_by"]), *boosters])
+                came = entry.at is not None  # Otherwise it was only looked up.
                 self._db.rows(
-                    """UPDATE posts SET protection = coalesce(?, protection), by_itself = by_itself OR ?, checked_at = ?
-                       WHERE id = ?""",
-                    # An entry with no time is a post that was looked up, and no place in a timeline.
-                    *(protection_of(post, account.id), bool(entry.at and not boosters), stamp(now), known["id"]),
+                    """UPDATE posts SET protection = coalesce(?, protection), by_itself = by_itself OR ?,
+                                        at_home = at_home OR ?, checked_at = ? WHERE id = ?""",
+                    *(
+                        protection_of(post, account.id),
+                        came and not boosters,
+                        came and at_home,
+                        stamp(now),
+                        known["id"],
+                    ),
                 )
         return added, edited
 
@@ -203,13 +204,13 @@ class Posts:
     def last_id(self) -> int:
         return int(self._db.scalar("SELECT coalesce(max(id), 0) FROM posts"))
 
-    def _insert(self, entry: Entry, boosters: list[str], account: Account, now: datetime) -> None:
+    def _insert(self, entry: Entry, boosters: list[str], account: Account, now: datetime, *, at_home: bool) -> None:
         post = entry.post
         self._db.rows(
             """INSERT INTO posts (server, status_id, handle, protection, text_hash, post, words, boosted_by, by_itself,
-                                  feed_at, fetched_at, checked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                                  at_home, feed_at, fetched_at, checked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             *(account.server, post.status_id, handle_of(post.author, account.server), protection_of(post, account.id)),
-            *(*_content(post), as_list(boosters), not boosters),
+            *(*_content(post), as_list(boosters), not boosters, at_home),
             # A date in the future would pin the post to the top.
             *(stamp(min(entry.at or now, now)), stamp(now), stamp(now)),
         )
@@ -248,11 +249,14 @@ def _content(post: Post) -> tuple[str, str, str]:
 
 @lru_cache(maxsize=8192)
 def _stored(row: str) -> StoredPost:
-    post_id, post, server, handle, protection, hashed, boosted_by, by_itself, feed_at, fetched_at = row.split("\x1f")
+    post_id, post, server, handle, protection, hashed, boosted_by, by_itself, marking, feed_at, fetched_at = row.split(
+        "\x1f"
+    )
     return StoredPost(
         *(post_id, _POST.validate_json(post), server, handle, cast(Protection | None, protection or None), hashed),
         boosted_by=tuple(json.loads(boosted_by)),
         by_itself=by_itself == "1",
+        is_read=marking != "0",
         feed_at=datetime.fromisoformat(feed_at),
         fetched_at=datetime.fromisoformat(fetched_at),
     )

@@ -1,11 +1,14 @@
 import os
 import random
 import shutil
+from datetime import timedelta
 
 import pytest
 
+from guardian.feed.retention import count_due
 from guardian.schedule import Schedule
 from policies.values import Reading, Value
+from tests.support import days as support
 from tests.support.lived_in import files_holding
 from tests.support.mastodon_stub import TOKEN, MastodonStub
 from tests.support.posts import actions, make_post, receive, settle
@@ -23,7 +26,7 @@ def app(open_app):
 @pytest.fixture
 def days_pass(app, now):
     def wait(days):
-        now.advance(days=days)
+        support.days_pass(app, now, days)
         Schedule(app).sync_if_due()
         settle(app)
 
@@ -67,13 +70,42 @@ def test_an_expired_post_is_not_fetched_again_but_a_new_boost_of_it_is(app, days
         assert app.syncer.sync().fetched == 1
 
 
-def test_a_sync_expires_posts_for_someone_who_never_runs_the_schedule(app, now):
-    receive(app, "Soup for lunch")
-    now.advance(days=8)
+def sync_with_a_new_post(app, server, written):
+    [status_id] = server.publish(created_at=(written - timedelta(minutes=1)).isoformat())
+    app.syncer.sync()
+    settle(app)
+    return app.store.posts.by_status_ids(server.url, [status_id])[0].id
+
+
+def test_after_a_long_sleep_posts_expire_once_the_servers_dates_bear_the_clock_out(app, now):
     with MastodonStub() as server:
         app.accounts.connect(server.url, TOKEN)
+        sync_with_a_new_post(app, server, now())
+        now.advance(days=8)
+        young = sync_with_a_new_post(app, server, now())
+        assert count_due(app.store, 7, now()) == 1
         app.syncer.sync()
     settle(app)
+    assert [each.id for each in app.store.posts.newest(5)] == [young]
+
+
+@pytest.mark.parametrize("leap", [365, -365])
+def test_a_clock_that_is_wrong_for_a_while_expires_nothing_and_misdates_nothing_for_good(app, now, days_pass, leap):
+    app.home.backups.mkdir()
+    os.utime(app.home.backups, (now().timestamp(),) * 2)
+    with MastodonStub() as server:
+        app.accounts.connect(server.url, TOKEN)
+        true_time, today = now(), app.clock.today()
+        before = sync_with_a_new_post(app, server, true_time)
+        now.advance(days=leap)
+        during = sync_with_a_new_post(app, server, true_time)
+        app.feed.of_day(app.clock.today())
+        assert count_due(app.store, 7, now()) == 0
+        now.advance(days=-leap)
+        after = sync_with_a_new_post(app, server, true_time)
+        assert {each.id for each in app.feed.of_day(today)} == {before, during, after}
+        assert app.home.backups.exists()
+        days_pass(8)
     assert count(app, "posts") == 0
 
 

@@ -6,6 +6,9 @@ CREATE INDEX posts_by_day ON posts (day);
 ALTER TABLE posts ADD COLUMN by_itself INTEGER NOT NULL DEFAULT 1;
 UPDATE posts SET by_itself = 0 WHERE boosted_by != '[]';
 
+-- It came into the home timeline, and not only into a list's or a hashtag's.
+ALTER TABLE posts ADD COLUMN at_home INTEGER NOT NULL DEFAULT 1;
+
 CREATE INDEX posts_by_quote ON posts (json_extract(post, '$.quote.status_id'))
 WHERE json_extract(post, '$.quote.status_id') IS NOT NULL;
 
@@ -22,6 +25,8 @@ CREATE INDEX posts_by_marking ON posts (marking, day);
 
 -- Search now reads fancy letters as plain ones, which SQL cannot do.
 INSERT INTO state SELECT 'words_outdated', 'yes' FROM posts LIMIT 1;
+
+CREATE INDEX scores_by_correction ON scores (correction_id) WHERE correction_id IS NOT NULL;
 
 -- The revision of a value that the user accepted from this correction's proposal.
 ALTER TABLE corrections ADD COLUMN led_to_value INTEGER REFERENCES stated_values;
