@@ -64,7 +64,9 @@ class Retention:
         """A step of it. Each part looks at what is there now, so a crash anywhere loses nothing."""
         store, read = self._store, self._clock.now()
         believed = _read_clock(store, read)
-        self._expiry.mend_dates(believed, LEAP)
+        if believed == read:
+            self._expiry.bring_back(read + LEAP, read)
+        self._expiry.bring_forward(believed, LEAP)
         now = min(read, believed)
         self._remove_old_backups(now)
         if due := self._expiry.due(now - self._kept_for, _POSTS_IN_A_STEP):

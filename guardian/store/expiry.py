@@ -25,21 +25,23 @@ class Expiry:
         found = self._db.scalar("SELECT feed_at FROM posts WHERE feed_at < fetched_at ORDER BY feed_at DESC LIMIT 1")
         return datetime.fromisoformat(found) if found else None
 
-    def mend_dates(self, now: datetime, slack: timedelta) -> None:
-        """A wrong clock leaves posts that were fetched in the future, or long before those that arrived ahead of them."""
-        with self._db.transaction():
-            self._db.rows(
-                """UPDATE posts SET fetched_at = ?1, checked_at = ?1, feed_at = min(feed_at, ?1), day = NULL
-                   WHERE fetched_at > ?2""",
-                *(stamp(now), stamp(now + slack)),
-            )
-            self._db.rows(
-                """UPDATE posts SET fetched_at = latest, feed_at = iif(feed_at = fetched_at, latest, feed_at), day = NULL
-                   FROM (SELECT id AS post_id, fetched_at AS at, max(fetched_at) OVER (ORDER BY id) AS latest
-                         FROM posts INDEXED BY posts_by_fetch)
-                   WHERE id = post_id AND julianday(latest) - julianday(at) > ?""",
-                slack / timedelta(days=1),
-            )
+    def bring_back(self, fetched_after: datetime, now: datetime) -> None:
+        """For posts that were fetched while the clock was ahead."""
+        self._db.rows(
+            """UPDATE posts SET fetched_at = ?1, checked_at = ?1, feed_at = min(feed_at, ?1), day = NULL
+               WHERE fetched_at > ?2""",
+            *(stamp(now), stamp(fetched_after)),
+        )
+
+    def bring_forward(self, up_to: datetime, slack: timedelta) -> None:
+        """For posts that were fetched while the clock was behind, and so seem older than earlier arrivals."""
+        self._db.rows(
+            """UPDATE posts SET fetched_at = latest, feed_at = iif(feed_at = fetched_at, latest, feed_at), day = NULL
+               FROM (SELECT id AS post_id, fetched_at AS at, max(fetched_at) OVER (ORDER BY id) AS latest
+                     FROM posts WHERE fetched_at <= ?)
+               WHERE id = post_id AND julianday(latest) - julianday(at) > ?""",
+            *(stamp(up_to), slack / timedelta(days=1)),
+        )
 
     def remove(self, post_ids: Sequence[str]) -> None:
         ids = as_list(map(int, post_ids))

@@ -249,7 +249,7 @@ def _content(post: Post) -> tuple[str, str, str]:
 
 @lru_cache(maxsize=8192)
 def _stored(row: str) -> StoredPost:
-    post_id, post, server, handle, protection, hashed, boosted_by, by_itself, marking, feed_at, fetched_at = row.split(
+    post_id, post, server, handle, protection, hashed, boosted_by, by_itself, marking, feed_at, fetched = row.split(
         "\x1f"
     )
     return StoredPost(
@@ -258,5 +258,5 @@ def _stored(row: str) -> StoredPost:
         by_itself=by_itself == "1",
         is_read=marking != "0",
         feed_at=datetime.fromisoformat(feed_at),
-        fetched_at=datetime.fromisoformat(fetched_at),
+        fetched_at=datetime.fromisoformat(fetched),
     )

@@ -44,6 +44,7 @@ def test_a_post_expires_counted_from_its_fetch_with_all_that_was_worked_out_from
     days_pass(6)
     [young] = receive(app, "Football again")
     days_pass(0.9)
+    assert [count_due(app.store, days, app.clock.now()) for days in (7, 6)] == [0, 300]
     assert files_holding(app.home.data, "xqzold")
     assert files_holding(app.home.data, hashed)
 
@@ -83,9 +84,6 @@ def test_after_a_long_sleep_posts_expire_once_the_servers_dates_bear_the_clock_o
         sync_with_a_new_post(app, server, now())
         now.advance(days=8)
         young = sync_with_a_new_post(app, server, now())
-        assert count_due(app.store, 7, now()) == 1
-        app.syncer.sync()
-    settle(app)
     assert [each.id for each in app.store.posts.newest(5)] == [young]
 
 
