@@ -208,7 +208,8 @@ class Posts:
         post = entry.post
         self._db.rows(
             """INSERT INTO posts (server, status_id, handle, protection, text_hash, post, words, boosted_by, by_itself,
-                                  at_home, feed_at, fetched_at, checked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                                  at_home, feed_at, fetched_at, checked_at)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             *(account.server, post.status_id, handle_of(post.author, account.server), protection_of(post, account.id)),
             *(*_content(post), as_list(boosters), not boosters, at_home),
             # A date in the future would pin the post to the top.
