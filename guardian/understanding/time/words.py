@@ -1,0 +1,124 @@
+"""Cuts a text into words, and gives each the roles that it can play in a time."""
+
+import re
+import tomllib
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import product
+
+_LISTS: dict[str, dict[str, str]] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+LANGUAGES = tuple(language for language in _LISTS if language != "all")
+UNITS = ("minute", "hour", "day", "week", "month", "year")
+
+# Users mean the place's own time, whether or not they name its summer time rightly.
+ZONES = {
+    name: zone
+    for zone, names in {
+        "UTC": "utc gmt",
+        "Europe/London": "bst",
+        "Europe/Berlin": "cet cest",
+        "America/New_York": "est edt eastern",
+        "America/Chicago": "cst cdt",
+        "America/Denver": "mst mdt",
+        "America/Los_Angeles": "pst pdt pacific",
+        "Asia/Tokyo": "jst",
+        "Australia/Sydney": "aest aedt",
+    }.items()
+    for name in names.split()
+}
+
+_TOKEN = re.compile(
+    r"""(?P<other>https?://\S+|[@\#$€£][^\W\d][\w@.-]*|[\#$€£][\d.,]+|\d+(?:\.\d+){3,})
+    |(?P<year_first>[12]\d{3}(?:(?P<gap>[-/._])\d\d?(?P=gap)\d\d?|[01]\d[0-3]\d|年\d\d?月\d\d?日)(?:T(?=\d)|(?!\d)))
+    |(?P<year_last>\d\d?(?P<mark>[-/.])\d\d?(?P=mark)(?:\d{4}|\d\d)(?!\d)|\d\d?\.\ \d\d?\.\ \d{4})
+    |(?P<yearless>\d\d?/\d\d?(?![\d/])|\d\d?\.\d\d?\.(?=\ \w|$))
+    |(?P<digital>\d\d?(?::\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?|:\d\d(?:Z|\+\d\d:?\d\d)?|[.h]\d\d(?!\.\d))(?!\d))
+    |(?P<other_number>\d+(?:\.\d+)+%?|\d+%|\d{5,})
+    |(?P<digits>\d+)
+    |[^\W\d_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W\d_]))*
+    |\S""",
+    re.VERBOSE,
+)
+_LONGEST_PHRASE = 6
+
+
+@dataclass(frozen=True)
+class Word:
+    """One word, or a fixed phrase such as "day after tomorrow"."""
+
+    start: int
+    end: int
+    key: str
+    roles: Mapping[str, int]
+
+
+def words_of(text: str, language: str) -> list[Word]:
+    tokens, known, words, index = _tokens(text), _vocabulary(language), [], 0
+    while index < len(tokens):
+        ahead = tokens[index : index + _LONGEST_PHRASE]
+        keys = tuple(token.key for token in ahead)
+        length = next((length for length in range(len(keys), 1, -1) if keys[:length] in known), 1)
+        roles = known.get(keys[:length], ahead[0].roles)
+        words.append(Word(ahead[0].start, ahead[length - 1].end, " ".join(keys[:length]), roles))
+        index += length
+    return words
+
+
+@lru_cache(maxsize=8)
+def _tokens(text: str) -> list[Word]:
+    return [Word(*found.span(), _plain(found[0]), _roles_of(found)) for found in _TOKEN.finditer(text)]
+
+
+def _roles_of(found: re.Match[str]) -> dict[str, int]:
+    if found["digits"]:
+        return dict.fromkeys(("digits", "number", "count"), int(found[0]))
+    return {found.lastgroup: 0} if found.lastgroup else {}
+
+
+def _plain(word: str) -> str:
+    letters = unicodedata.normalize("NFKD", word.casefold())
+    return "".join(each for each in letters if not unicodedata.combining(each) and each not in "'’")
+
+
+@cache
+def _vocabulary(language: str) -> dict[tuple[str, ...], dict[str, int]]:
+    known: dict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
+    for phrase, role, number in (*_from_cldr(language), *_listed("all"), *_listed(language)):
+        known[tuple(_plain(found[0]) for found in _TOKEN.finditer(phrase))][role] = number
+    return dict(known)
+
+
+def _listed(language: str) -> Iterator[tuple[str, str, int]]:
+    for key, phrases in _LISTS.get(language, {}).items():
+        role, _, number = key.partition(" ")
+        for place, pattern in enumerate(phrases.split(", "), 1):
+            for pieces in product(*(piece.split("|") for piece in re.split(r"[{}]", pattern))):
+                if role in ("numbers", "ordinals"):
+                    roles = ("number", "count") if role == "numbers" else ("ordinal",)
+                    yield from ((pattern, each, place) for each in roles)
+                else:
+                    yield "".join(pieces), role, int(number or 0)
+
+
+def _from_cldr(language: str) -> Iterator[tuple[str, str, int]]:
+    from babel import Locale, localedata
+    from babel.units import format_unit
+
+    if not localedata.exists(language):
+        return
+    locale, endings = Locale.parse(language), _LISTS.get(language, {}).get("plural", "")
+    for role, names in (("month_name", locale.months), ("weekday", locale.days)):
+        for context in ("format", "stand-alone"):
+            for number, name in names[context]["abbreviated"].items():
+                for form in (name, name.rstrip(".")):
+                    yield form, f"short_{role.removesuffix('_name')}", number
+            yield from ((name, role, number) for number, name in names[context]["wide"].items())
+    for (number, name), ending in product(locale.days["format"]["wide"].items(), filter(None, endings.split(", "))):
+        yield name + ending, "weekdays", number
+    for unit, count, length in product(UNITS, (1, 2), ("long", "short")):
+        name = format_unit(count, f"duration-{unit}", length, locale=locale)
+        yield re.sub(r"[\d.]", "", name), unit, 0
