@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from connectors.errors import NotReadyError
+from guardian.cli.browsers import browsers
 from guardian.cli.client import connect
 from guardian.cli.output import say
 from guardian.cli.system import model_line
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from guardian.app import Guardian
 
 commands = typer.Typer()
+commands.add_typer(browsers, name="browsers")
 
 
 @commands.command()

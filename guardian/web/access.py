@@ -2,8 +2,8 @@
 
 import hmac
 import secrets
-import time
 from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
@@ -11,58 +11,65 @@ from fastapi.security import HTTPBearer
 
 from connectors.errors import NotReadyError
 from guardian.app import Guardian
+from guardian.home import Home
 from guardian.web.running import Running
+from guardian.web.sessions import Session, Sessions
 
-COOKIE = "guardian_session"
 LINK_MINUTES = 30
 PAGE_HEADER = "x-guardian-page"
+"""Holds the browser's key. Another site or port can neither read the key nor make the browser send it."""
+_SIGNED_OUT = (
+    "This browser is not signed in. To sign it in, run `guardian open` on the computer that Guardian runs on, "
+    "or make a link in the Settings of a browser that is signed in."
+)
 
 
 class Access:
-    def __init__(self, token: str, now: Callable[[], float] = time.time) -> None:
+    def __init__(self, token: str, home: Home, now: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self._token, self._now = token, now
-        self._link_ends: dict[str, float] = {}
-        self.session = hmac.new(token.encode(), b"browser", "sha256").hexdigest()
-        """Outlives a restart, and ends when the token changes."""
+        self._link_ends: dict[str, datetime] = {}
+        self.sessions = Sessions(home, token, now)
 
     def new_link(self) -> str:
         code = secrets.token_urlsafe()
-        self._link_ends[code] = self._now() + LINK_MINUTES * 60
+        self._link_ends[code] = self._now() + timedelta(minutes=LINK_MINUTES)
         return f"/enter?code={code}"
 
     def redeem(self, code: str) -> bool:
-        return self._now() < self._link_ends.pop(code, 0)
+        end = self._link_ends.pop(code, None)
+        return end is not None and self._now() < end
 
-    def knows_program(self, request: Request) -> bool:
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        return scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode(), self._token.encode())
+    def shut(self) -> None:
+        self._link_ends.clear()
+        self.sessions.end_all()
 
-    def knows_browser(self, request: Request) -> bool:
-        return hmac.compare_digest(request.cookies.get(COOKIE, "").encode(), self.session.encode())
+    def cookie_name(self, request: Request) -> str:
+        """Its own for each folder and port, so that one Guardian's cookie never replaces another's."""
+        return "guardian_" + self.sessions.hashed(f"at {request.headers['host'].lower()}")[:12]
+
+    def cookie_of(self, request: Request) -> str:
+        return request.cookies.get(self.cookie_name(request), "")
+
+    def session_of(self, request: Request) -> Session | None:
+        return self.sessions.use(self.cookie_of(request), request.headers.get(PAGE_HEADER, ""))
 
     def knows(self, request: Request) -> bool:
-        return self.knows_browser(request) or self.knows_program(request)
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        is_program = scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode(), self._token.encode())
+        return is_program or self.session_of(request) is not None
+
+    def awaits_key(self, request: Request) -> bool:
+        """A browser has gone to an address, which sends the cookie but cannot send the key."""
+        is_visit = "text/html" in request.headers.get("accept", "") and PAGE_HEADER not in request.headers
+        return is_visit and bool(self.cookie_of(request))
 
     def check_caller(self, request: Request) -> None:
-        if self.knows_program(request):
-            return
-        # Another site can make the browser send the cookie, but not a header of its choosing.
-        if not (self.knows_browser(request) and PAGE_HEADER in request.headers):
-            raise HTTPException(
-                401,
-                "The API token is missing or wrong. Send `Authorization: Bearer TOKEN`; `guardian token` prints it.",
-                {"WWW-Authenticate": "Bearer"},
+        if not self.knows(request):
+            to_program = (
+                "The API token is missing or wrong. Send `Authorization: Bearer TOKEN`; `guardian token` prints it."
             )
-        if _from_another_origin(request):
-            raise HTTPException(403, "This request came from another site's page. Use Guardian's own pages.")
-
-
-def _from_another_origin(request: Request) -> bool:
-    """Browsers send Sec-Fetch-Site only over HTTPS and to loopback, and Origin with every write."""
-    if site := request.headers.get("sec-fetch-site"):
-        return site != "same-origin"
-    origin = request.headers.get("origin")
-    return origin is not None and origin.partition("://")[2] != request.headers["host"]
+            detail = _SIGNED_OUT if PAGE_HEADER in request.headers else to_program
+            raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
 
 
 def _access(request: Request) -> Access:
@@ -95,6 +102,4 @@ def require_caller(request: Request, door: Door, _: _InSchema) -> None:
 
 def require_reader(request: Request, door: Door) -> None:
     if not door.knows(request):
-        raise HTTPException(
-            401, "This browser is not signed in. Run `guardian open`, or use the link that Guardian printed."
-        )
+        raise HTTPException(401, _SIGNED_OUT)

@@ -12,6 +12,7 @@ from guardian.web.access import Access, require_caller, require_reader
 from guardian.web.api import (
     account,
     beliefs,
+    browsers,
     chat,
     days,
     feed,
@@ -32,7 +33,7 @@ from guardian.web.guard import Guard
 from guardian.web.running import Running
 
 _SUBJECTS = (
-    *(system, settings, account, values, feed, reactions, teaching),
+    *(system, browsers, settings, account, values, feed, reactions, teaching),
     *(memory, chat, beliefs, days, log, outlets, upkeep),
 )
 # FastAPI would send requests and errors to any collector that the environment names.

@@ -33,8 +33,10 @@ def answer_fault(request: Request, error: Exception) -> Response:
             detail = _NOT_JSON
     detail = printable(detail)
     if not request.url.path.startswith("/api/"):
-        state = request.app.state
-        app = state.running.app if state.access.knows(request) else None
+        door = request.app.state.access
+        app = request.app.state.running.app if door.knows(request) else None
+        if app is None and door.awaits_key(request):
+            return pages.opening_page(request, door.cookie_name(request))
         return pages.fault_page(request, app, status, _for_page(error, detail))
     if PAGE_HEADER not in request.headers:
         return JSONResponse({"detail": detail}, status, headers)

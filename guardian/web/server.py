@@ -36,7 +36,7 @@ def serve(
         listener = stack.enter_context(_listen(host, port))
         for_apps = None if gateway_port is None else stack.enter_context(_listen(host, gateway_port, "--gateway-port"))
         running = stack.enter_context(Running.at(url := _url(listener), home))
-        access = Access(home.api_token())
+        access = Access(home.api_token(), home)
         if for_apps:
             stack.enter_context(serving_gateway(running, host, for_apps))
             announce_gateway(running.app, _url(for_apps))
@@ -47,7 +47,7 @@ def serve(
 @contextmanager
 def serving_briefly(app: Guardian) -> Iterator[str]:
     """The API alone, on a spare loopback port, with no schedule. Yields its address."""
-    server = _server(create_application(app, Access(app.home.api_token())))
+    server = _server(create_application(app, Access(app.home.api_token(), app.home)))
     with _listen("127.0.0.1", 0) as listener, _in_background(server, listener):
         try:
             yield _url(listener)

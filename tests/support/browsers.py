@@ -28,11 +28,15 @@ def visiting(chromium, app):
         page.on("console", note)
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("dialog", lambda box: (box.type == "confirm" or faults.append(box.message), box.accept()))
-        headers = {"Authorization": f"Bearer {app.home.api_token()}"}
-        page.goto(httpx.post(f"{url}/api/v1/browser-links", headers=headers, trust_env=False).json()["path"])
+        follow_a_link(page, url, app)
         yield page
         unexpected = [fault for fault in faults if not any(each in fault for each in page.expected_errors)]
         assert not unexpected, unexpected
+
+
+def follow_a_link(page, url, app):
+    headers = {"Authorization": f"Bearer {app.home.api_token()}"}
+    page.goto(url + httpx.post(f"{url}/api/v1/browser-links", headers=headers, trust_env=False).json()["path"])
 
 
 def press(within, name):

@@ -23,7 +23,7 @@ def elsewhere(app, tmp_path):
 @pytest.fixture
 def api_of():
     def client(app):
-        application = create_application(app, Access("token"))
+        application = create_application(app, Access("token", app.home))
         return TestClient(application, base_url="http://127.0.0.1/api/v1", headers={"Authorization": "Bearer token"})
 
     return client

@@ -11,8 +11,8 @@ def token():
 
 
 @pytest.fixture
-def application(app, token):
-    return create_application(app, Access(token))
+def application(app, token, now):
+    return create_application(app, Access(token, app.home, now))
 
 
 @pytest.fixture

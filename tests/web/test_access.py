@@ -9,10 +9,6 @@ from guardian.web.application import create_application
 PAGES = ["/", "/feed", "/values", "/chat", "/memory", "/log", "/settings", "/openapi.json"]
 
 
-def let_in(client, api):
-    return client.get(api.post("browser-links").json()["path"], follow_redirects=False)
-
-
 @pytest.mark.parametrize("sent", [b"", b"Bearer wrong", b"Bearer", b"Basic the-api-token", b"Bearer the-api-tok\xe9n"])
 def test_every_route_but_health_refuses_a_missing_or_wrong_token(stranger, routes, sent):
     headers = {"Authorization": sent} if sent else {}
@@ -23,44 +19,9 @@ def test_every_route_but_health_refuses_a_missing_or_wrong_token(stranger, route
     assert {route: code for route, code in answers.items() if code != 401} == {("GET", "/api/v1/health"): 200}
 
 
-def test_every_page_needs_the_token_or_the_cookie(stranger, browser, api):
+def test_every_page_needs_the_token_or_a_session(stranger, browser):
     assert {stranger.get(page).status_code for page in [*PAGES, "/signed-in?code=x"]} == {401}
     assert {browser.get(page).status_code for page in PAGES} == {200}
-    let_in(stranger, api)
-    assert {stranger.get(page).status_code for page in PAGES} == {200}
-
-
-def test_a_link_lets_one_browser_in_once(stranger, api):
-    link = api.post("browser-links").json()["path"]
-    assert stranger.get(link).status_code == 200
-    stranger.cookies.clear()
-    again = stranger.get(link)
-    assert (again.status_code, "guardian open" in again.text) == (401, True)
-    assert stranger.get("/enter").status_code == 401
-
-
-def test_the_cookie_is_hidden_from_scripts_and_is_not_the_token(stranger, api, token):
-    cookie = let_in(stranger, api).headers["set-cookie"]
-    assert "HttpOnly" in cookie
-    assert "SameSite=lax" in cookie
-    assert token not in cookie
-
-
-def test_the_cookie_opens_the_api_only_with_a_header_that_another_site_cannot_send(stranger, api):
-    from_a_page = {"X-Guardian-Page": "1"}
-    assert stranger.post("/api/v1/reflections", headers=from_a_page).status_code == 401
-    let_in(stranger, api)
-    assert stranger.post("/api/v1/reflections").status_code == 401
-    assert stranger.post("/api/v1/reflections", headers=from_a_page).status_code == 200
-    asked = {"Origin": "https://other.example", "Access-Control-Request-Method": "POST"}
-    assert "access-control-allow-origin" not in stranger.options("/api/v1/reflections", headers=asked).headers
-
-
-@pytest.mark.parametrize(("new_token", "status"), [("the-api-token", 200), ("another", 401)])
-def test_a_browser_stays_signed_in_over_a_restart_until_the_token_changes(app, stranger, api, new_token, status):
-    let_in(stranger, api)
-    restarted = TestClient(create_application(app, Access(new_token)), "http://127.0.0.1", cookies=stranger.cookies)
-    assert restarted.get("/feed").status_code == status
 
 
 def test_only_loopback_names_are_answered(api):
@@ -70,7 +31,7 @@ def test_only_loopback_names_are_answered(api):
 
 
 def test_bound_to_every_address_it_answers_to_addresses_and_not_to_other_names(app):
-    client = TestClient(create_application(app, Access("t"), bound_to="0.0.0.0"))
+    client = TestClient(create_application(app, Access("t", app.home), bound_to="0.0.0.0"))
     assert client.get("/health", headers={"Host": "192.0.2.1:8765"}).status_code == 200
     assert client.get("/health", headers={"Host": "other.example:8765"}).status_code == 400
 
@@ -96,24 +57,8 @@ def test_json_past_the_depth_limit_is_refused_and_brackets_in_text_do_not_count(
     assert api.post("memories", json={"memories": [{"text": '\\"' + "[{" * 99}]}).status_code == 200
 
 
-@pytest.mark.parametrize(
-    ("headers", "status"),
-    [
-        ({"Sec-Fetch-Site": "same-origin"}, 200),
-        ({"Origin": "http://127.0.0.1"}, 200),
-        ({"Sec-Fetch-Site": "cross-site"}, 403),
-        ({"Sec-Fetch-Site": "same-site"}, 403),
-        ({"Origin": "http://127.0.0.1:3000"}, 403),
-        ({"Origin": "null"}, 403),
-    ],
-)
-def test_the_cookie_writes_only_from_guardians_own_origin(stranger, api, headers, status):
-    let_in(stranger, api)
-    assert stranger.post("/api/v1/browser-links", headers={"X-Guardian-Page": "1"} | headers).status_code == status
-
-
-def test_a_link_expires(now):
-    access = Access("t", lambda: now().timestamp())
+def test_a_link_expires(app, now):
+    access = Access("t", app.home, now)
     first, second = (access.new_link().partition("=")[2] for _ in range(2))
     now.advance(minutes=29)
     assert access.redeem(first)
@@ -123,7 +68,7 @@ def test_a_link_expires(now):
 
 def test_at_a_public_address_the_link_names_it_and_the_cookie_is_secure(open_app, token):
     app = open_app(web={"public_url": "Guardian.Example.net/", "allowed_hosts": ["Attic.example:8765"]})
-    client = TestClient(create_application(app, Access(token)), "http://127.0.0.1", follow_redirects=False)
+    client = TestClient(create_application(app, Access(token, app.home)), "http://127.0.0.1", follow_redirects=False)
 
     def link():
         return client.post("/api/v1/browser-links", headers={"Authorization": f"Bearer {token}"}).json()

@@ -117,7 +117,9 @@ def test_a_model_that_may_be_remote_is_named_on_every_page(api, browser, monkeyp
 def test_an_error_page_has_the_notices_for_the_user_and_none_for_a_stranger(open_app, token, monkeypatch, path, code):
     app = open_app(demo=True, model={"allow_remote": True})
     monkeypatch.setattr(app, "status", lambda: 1 / 0)
-    client = TestClient(create_application(app, Access(token)), "http://127.0.0.1", raise_server_exceptions=False)
+    client = TestClient(
+        create_application(app, Access(token, app.home)), "http://127.0.0.1", raise_server_exceptions=False
+    )
     own = client.get(path, headers={"Authorization": f"Bearer {token}"})
     assert own.status_code == code
     for notice in ("another computer", "A demo", 'href="/values"'):

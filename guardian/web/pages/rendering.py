@@ -62,6 +62,12 @@ def fault_page(request: Request, app: Guardian | None, status: int, detail: str)
     return HTMLResponse(_draw(request, "fault", frame | {"detail": detail, "code": status}), status)
 
 
+def opening_page(request: Request, session: str, key: str | None = None) -> Response:
+    """It tells nothing, not even whose pictures may load: its script narrows that to what the real page allows."""
+    policy = {"Content-Security-Policy": f"{CONTENT_POLICY} http: https:"}
+    return HTMLResponse(_draw(request, "opening", {"session": session, "key": key}), headers=policy)
+
+
 def _notices(app: Guardian, problems: list[str]) -> dict[str, object]:
     return {"notices": {"demo": app.home.demo, "remote_model": app.settings.model.allow_remote, "problems": problems}}
 

@@ -5,10 +5,12 @@ from fastapi import APIRouter, Request, Response
 from guardian.app import Guardian
 from guardian.settings import overridden
 from guardian.upkeep import doctor
-from guardian.web.access import App
+from guardian.web.access import App, Door
+from guardian.web.api.browsers import signed_in_browsers
 from guardian.web.api.outlets import get_atom_key
 from guardian.web.api.settings import in_force
 from guardian.web.pages.rendering import page
+from guardian.web.sessions import UNUSED_FOR
 
 router = APIRouter(prefix="/settings")
 
@@ -39,8 +41,10 @@ def companion(request: Request, app: App) -> Response:
 
 
 @router.get("/apps")
-def apps(request: Request, app: App) -> Response:
-    return _settings_page(request, app, "apps", filters=app.filter_sync.state(), atom=get_atom_key(app, request))
+def apps(request: Request, app: App, door: Door) -> Response:
+    outlets = {"filters": app.filter_sync.state(), "atom": get_atom_key(app, request)}
+    browsers = signed_in_browsers(door, request)
+    return _settings_page(request, app, "apps", browsers=browsers, unused_for=UNUSED_FOR, **outlets)
 
 
 @router.get("/data")

@@ -4,9 +4,10 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from connectors.errors import InputError
-from guardian.web.access import COOKIE, LINK_MINUTES, App, Door
+from guardian.web.access import LINK_MINUTES, App, Door
+from guardian.web.pages.rendering import opening_page
+from guardian.web.sessions import AT_MOST
 
-_SESSION_SECONDS = 365 * 24 * 3600
 _STALE_LINK = (
     f"This link has been used or is over {LINK_MINUTES} minutes old, or Guardian has restarted. "
     "Run `guardian open` for a new one."
@@ -18,11 +19,15 @@ router = APIRouter()
 
 @entrance.get("/enter")
 def enter(request: Request, door: Door, code: str = "") -> Response:
-    if not (door.redeem(code) or door.knows_browser(request)):
+    if not door.redeem(code):
+        if door.session_of(request):
+            return RedirectResponse("/", 303)
         raise HTTPException(401, _STALE_LINK)
-    response = RedirectResponse("/", 303)
+    name = door.cookie_name(request)
+    cookie, key = door.sessions.begin(request.headers.get("user-agent", ""), door.cookie_of(request))
+    response = opening_page(request, name, key)
     # Lax, because the user's Mastodon server sends them back here after they sign in.
-    response.set_cookie(COOKIE, door.session, max_age=_SESSION_SECONDS, httponly=True, samesite="lax")
+    response.set_cookie(name, cookie, max_age=int(AT_MOST.total_seconds()), httponly=True, samesite="lax")
     return response
 
 

@@ -3,8 +3,10 @@
 export const NOT_ANSWERING = "Guardian is not answering. Start it again, and try once more.";
 
 export async function request(url, options) {
+  // The key that opening.js kept. A browser that sends the API token has none.
+  const key = localStorage.getItem(document.documentElement.dataset.session) ?? "none";
   try {
-    return await fetch(url, options);
+    return await fetch(url, { ...options, headers: { "X-Guardian-Page": key, ...options?.headers } });
   } catch (error) {
     throw error.name === "AbortError" ? error : new Error(NOT_ANSWERING);
   }
@@ -20,8 +22,7 @@ export async function call(method, path, body, { headers, signal } = {}) {
   const response = await request(`/api/v1${path}`, {
     method,
     signal,
-    // Another site can make the browser send the cookie, but not this header.
-    headers: { "X-Guardian-Page": "1", "Content-Type": isFile ? "application/octet-stream" : "application/json", ...headers },
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json", ...headers },
     body: isFile ? body : body && JSON.stringify(body),
   });
   if (!response.ok) {
