@@ -23,7 +23,7 @@ from guardian.upkeep.unpacking import unpack
 # Posts are not among them: signing in fetches some before anyone can restore, and the server still has those.
 _USERS_OWN = ("stated_values", "memories", "corrections")
 # The demo's timeline stays with the demo, and only a server can say which hosts its pictures may come from.
-_OF_THIS_COMPUTER = ("demo_began", "media_origins", "server_learnt_at", "sync_problem", "wait_until")
+_OF_THIS_COMPUTER = ("demo_began", "media_origins", "sync_problem", "wait_until")
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,8 @@ def _fit_to(here: Store, staged: Store) -> None:
         staged.db.set_state("account", account)
     for key in _OF_THIS_COMPUTER:
         staged.db.set_state(key, here.db.state(key))
+    staged.db.set_state("server_learnt_at", None)
+    staged.db.set_state("filters_restored", "yes")  # The server may hold filters that were made after the export.
     staged.work.add("check_index")
 
 
