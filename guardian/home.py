@@ -16,6 +16,8 @@ from platformdirs import user_data_path
 from connectors.errors import InputError, UnavailableError
 
 RECORD, BACKUPS = "guardian.db", "backups"
+UNFINISHED_SCRUB = "locks/scrub.unfinished"
+"""An empty file, by which any command knows without opening the record that a forgetting may have been cut off."""
 
 
 @dataclass(frozen=True)

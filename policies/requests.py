@@ -22,9 +22,18 @@ _FIND = r"(?:find|search|look|show|get|dig|pull|where(?:'s| is| was))"
 # "Filter coffee is lovely" opens like an order.
 _NOT_A_STATEMENT = r"(?!(?:(?!\b(?:that|which|who|what|if|when|unless|until)\b).)*\b(?:is|was|are|were)\b)"
 _FORGET = r"(?:forget|delete|erase|wipe|remove)"
+_FOLD = r"(?:mute|hide|fold|block|filter|silence|raise)"
+_UNFOLD = r"un(?:mute|hide|fold|block)"
+_MOVE = r"(?:move|shift|put|switch|schedule|change|push)"
+_VERBS = {"add_value": f"add|{_FOLD}", "remove_value": f"{_UNFOLD}|remove", "forget": _FORGET, "move_reading": _MOVE}
+_YES = r"(?:yes|yeah|yep|sure|ok|okay|confirm(?:ed)?|do (?:it|that)|go ahead)\b"
+_NO = r"(?:no|nope|cancel|don't|never ?mind|leave it)\b"
+_COURTESY = r"(?:please|thanks|thank you|and)\b"
+_MORE_ASSENT = rf"(?:[^\w?]*(?:{_YES}|{_COURTESY}))*+"
 _ANSWERS: dict[RequestKind, str] = {
-    "yes": r"(?:(?:yes|yeah|yep|sure|ok|okay|confirm(?:ed)?|do it|go ahead|please|thanks)\W*)+",
-    "no": r"(?:(?:no|nope|cancel|don't|never ?mind|leave it|thanks)\W*)+",
+    "yes": rf"(?:{_COURTESY}\W*)*{_YES}{_MORE_ASSENT}(?:[^\w?]*(\w+) (?:it|that|them|those)(?: all)?\b{_MORE_ASSENT})?"
+    r"[^\w?]*",
+    "no": rf"(?:{_COURTESY}\W*)*{_NO}(?:\W*(?:{_NO}|{_COURTESY}))*\W*",
 }
 _REQUESTS: list[tuple[RequestKind, str]] = [
     ("undo", r"(?:undo|revert)(?: (?:that|it|this|the last \w+))?|take that back"),
@@ -35,11 +44,11 @@ _REQUESTS: list[tuple[RequestKind, str]] = [
     ("find", rf"{_FIND}\b(?!.*\b(?:more|less|fewer|out of|off)\b).*?\b{_POST} {_ABOUT} (.+)"),
     ("find", rf"(?:find|search for|look for|dig up|pull up) (?:me )?(?:that|the|those|any|a) (.+) {_POST}"),
     ("find", r"search (?:my |the )?(?:feed|timeline|posts) for (.+)"),
-    ("move_reading", r"(?:move|shift|put|switch|schedule|change|push)(?: my| the)?(?: feed)? (?:reading|feed)\b(.+)"),
-    ("unmute", r"(?:un(?:mute|hide|fold|block)|stop (?:muting|hiding|folding|filtering))(?: posts about)? (.+)"),
+    ("move_reading", rf"{_MOVE}(?: my| the)?(?: feed)? (?:reading|feed)\b(.+)"),
+    ("unmute", rf"(?:{_UNFOLD}|stop (?:muting|hiding|folding|filtering))(?: posts about)? (.+)"),
     (
         "state_value",
-        rf"{_NOT_A_STATEMENT}((?:mute|hide|fold|block|filter|silence|raise|(?:stop|don't|do not|never) (?:show|hid)\w*"
+        rf"{_NOT_A_STATEMENT}((?:{_FOLD}|(?:stop|don't|do not|never) (?:show|hid)\w*"
         r"|(?:show|give) me (?:more|less|fewer)|(?:keep|take|get) .+ (?:out of|off) my (?:feed|timeline))\b.*)",
     ),
     (
@@ -66,13 +75,18 @@ def request_in(message: str) -> Asked | None:
     """A request opens a sentence. What the user quotes or pastes asks for nothing."""
     message = message.replace("’", "'")
     for kind, pattern in _ANSWERS.items():
-        if re.fullmatch(pattern, message, re.IGNORECASE):
-            return Asked(kind)
+        if found := re.fullmatch(pattern, message, re.IGNORECASE):
+            return Asked(kind, " ".join(filter(None, found.groups())))
     for sentence in map(without_courtesy, own_sentences(message)):
         for kind, pattern in _REQUESTS:
             if found := re.fullmatch(pattern, sentence, re.IGNORECASE):
                 return Asked(kind, found[1].strip() if found.groups() else "")
     return None
+
+
+def agrees_to(change: str, yes: Asked) -> bool:
+    """A yes may say what to do, as in "yes, mute it", and that must then be this kind of change."""
+    return not yes.about or bool(re.fullmatch(_VERBS[change], yes.about, re.IGNORECASE))
 
 
 def own_sentences(message: str) -> list[str]:

@@ -47,6 +47,22 @@ def _options(
     context: typer.Context, demo: Annotated[bool, typer.Option("--demo", help="Use the demo's data.")] = False
 ) -> None:
     context.obj = demo
+    _finish_forgetting(demo)
+
+
+def _finish_forgetting(demo: bool) -> None:
+    """One that was cut off has left the record, but not yet the disk."""
+    from guardian.home import UNFINISHED_SCRUB, Home
+
+    home = Home.locate(demo=demo)
+    if os.access(home.data / UNFINISHED_SCRUB, os.F_OK) and home.record.exists() and not home.running_server():
+        from guardian.memory.scrubbing import Scrubber
+        from guardian.store import Store
+
+        try:
+            Scrubber(Store(home.data)).finish()
+        except GuardianError as error:
+            warn(str(error))
 
 
 def main() -> None:

@@ -15,6 +15,7 @@ commands = typer.Typer()
 actions = typer.Typer(help="Changes that you asked for in chat.", no_args_is_help=True)
 commands.add_typer(actions, name="actions")
 
+_DOOMED_SHOWN = 20
 ActionId = Annotated[str, typer.Argument(metavar="ID")]
 
 
@@ -84,6 +85,11 @@ def _show_extras(api: Client, done: Data) -> None:
     if done["proposal"]:
         warn(f"  To accept it: {program()} proposals accept {done['proposal']['id']}")
     if done["action"] and done["action"]["state"] == "proposed":
+        doomed = done["action"]["memories"]
+        for memory in doomed[:_DOOMED_SHOWN]:
+            warn(f"  To forget: {memory_line(memory)}")
+        if more := len(doomed[_DOOMED_SHOWN:]):
+            warn(f"  And {more} more. `{program()} actions list --json` has them all.")
         warn("  Answer yes or no.")
 
 

@@ -1,6 +1,7 @@
 """Reaches the API: that of `guardian serve` if it is running, so that no model loads twice, else a brief one."""
 
 import json
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,10 +13,12 @@ import typer
 
 from connectors.errors import GuardianError, UnavailableError
 from connectors.text import printable
-from guardian.cli.output import Data, warn
+from guardian.cli.output import Data, ask, warn
 
 if TYPE_CHECKING:
     import httpx
+
+_YES = "X-Guardian-Yes"
 
 
 class _RefusedError(GuardianError):
@@ -67,10 +70,17 @@ class Client:
                 warn(problem)
 
     def _request(self, method: str, path: tuple[str, ...], body: Data | None, query: Data) -> "httpx.Response":
+        """At a terminal, a route that would delete something says how much, and waits for a yes."""
         given = {name: printable(str(value)) for name, value in query.items() if value is not None}
-        response = self._http.request(method, _joined(path), params=given, content=_encoded(body))
-        _raise_for(response)
-        return response
+        agreed = {_YES: ""} if sys.stdin and sys.stdin.isatty() else {}
+        while True:
+            response = self._http.request(method, _joined(path), params=given, content=_encoded(body), headers=agreed)
+            _raise_for(response)
+            if _YES not in response.headers:
+                return response
+            if ask(f"{response.json()['question']} (y/n)").lower() not in ("y", "yes"):
+                raise _RefusedError("Nothing was changed.")
+            agreed = {_YES: response.headers[_YES]}
 
 
 @contextmanager

@@ -1,20 +1,21 @@
 """Carries out a change once the user has confirmed it, and undoes it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from connectors.errors import NotFoundError, NotReadyError
 from guardian.clock import Clock
 from guardian.companion.planning.planner import Planner
 from guardian.feed.values import StatedValues
+from guardian.memory.loss import Loss
 from guardian.memory.stream import MemoryStream
 from guardian.models.generate import LoggedModel
 from guardian.store import Store
 from guardian.store.actions import ActionState, AddValue, Change, Forget, MoveReading, RemoveValue, StoredAction
-from guardian.store.memories import NewMemory
 from policies.disclosure import Generated
 from policies.memories import Memory
+from policies.values import Value
 
 UNDO_FORGETTING_WITHIN = timedelta(minutes=10)
 
@@ -42,13 +43,16 @@ class Actor:
     ) -> None:
         self._store, self._values, self._memory = store, values, memory
         self._planner, self._model, self._clock = planner, model, clock
-        self._just_forgotten: dict[str, tuple[datetime, dict[str, NewMemory]]] = {}
-        """Never on disk, so that forgetting is real at once."""
+        self._just_forgotten: dict[str, tuple[datetime, Callable[[], None]]] = {}
+        """How to bring each back, and until when. Never on disk, so that forgetting is real at once."""
 
     def propose(self, change: Change, description: str, inputs: Sequence[str]) -> Action:
         with self._store.db.transaction():
             described = self._model.say("action", description, inputs)
             return self.get(self._store.actions.add(change, described.log_id, self._clock.now()))
+
+    def loss_by(self, forgetting: Forget) -> Loss:
+        return self._memory.loss(forgetting.memory_ids)
 
     def get(self, action_id: str) -> Action:
         return self._shown(self._stored(action_id))
@@ -60,33 +64,34 @@ class Actor:
         return list(map(self._shown, self._store.actions.done()))
 
     def confirm(self, action_id: str) -> Action:
-        change = self._stored(action_id, must_be="proposed").change
-        if isinstance(change, Forget):  # It cleans the files after its own transaction, so it cannot join one.
-            self._forget(action_id, change)
         with self._store.db.transaction():
-            self._stored(action_id, must_be="proposed")
+            change = self._stored(action_id, must_be="proposed").change
             match change:
-                case AddValue(value):
-                    change = AddValue(self._values.save(value))
-                case RemoveValue(value):
-                    change = RemoveValue(self._values.get(value.id))
-                    self._values.remove(value.id)
+                case Forget():
+                    self._forget(action_id, change)
+                case AddValue(drafts):
+                    change = AddValue(value_ids=tuple(self._values.save(each).id for each in drafts))
+                case RemoveValue(value_id):
+                    self._values.remove(value_id)
                 case MoveReading(windows):
                     change = MoveReading(windows, before=tuple(self._planner.usual_reading()))
                     self._planner.read_at(windows)
             return self._set(action_id, "done", change)
 
     def decline(self, action_id: str) -> Action:
-        return self._set(action_id, "declined", self._stored(action_id, must_be="proposed").change)
+        change = self._stored(action_id, must_be="proposed").change
+        return self._set(action_id, "declined", AddValue() if isinstance(change, AddValue) else change)
 
     def undo(self, action_id: str) -> Action:
         with self._store.db.transaction():
             change = self._stored(action_id, must_be="done").change
             match change:
-                case AddValue(value) if self._store.values.get(value.id):
-                    self._values.remove(value.id)
-                case RemoveValue(value):
-                    self._values.save(replace(value, id=""))
+                case AddValue(value_ids=value_ids):
+                    for value_id in filter(self._store.values.get, value_ids):
+                        self._values.remove(value_id)
+                case RemoveValue(value_id):
+                    last = self._values.history(value_id)[-1]
+                    self._values.save(Value("", last.statement, last.reading))
                 case MoveReading(_, before):
                     self._planner.read_at(before)
                 case Forget():
@@ -94,19 +99,15 @@ class Actor:
             return self._set(action_id, "undone", change)
 
     def _forget(self, action_id: str, change: Forget) -> None:
-        doomed = self._store.memories.by_ids([*change.memory_ids, change.request_id])
         memories = self._store.memories
-        told = {each.id: memories.copy_of(each) for each in doomed if each.id != change.request_id and not each.log_id}
-        if doomed:
-            self._memory.forget([each.id for each in doomed])
-        self._just_forgotten[action_id] = self._clock.now() + UNDO_FORGETTING_WITHIN, told
+        bring_back = self._memory.way_back(memories.by_ids(change.memory_ids))
+        self._memory.forget([each.id for each in memories.by_ids([*change.memory_ids, change.request_id])])
+        self._just_forgotten[action_id] = self._clock.now() + UNDO_FORGETTING_WITHIN, bring_back
 
     def _remember_again(self, action_id: str) -> None:
         if action_id not in self._undoable_forgettings():
             raise NotReadyError(cause="That is forgotten for good.", fix="Tell Guardian again, if you want it kept.")
-        # Under their old ids, by which the biography and the plans know them.
-        for memory_id, copy in self._just_forgotten.pop(action_id)[1].items():
-            self._store.memories.add(copy, memory_id)
+        self._just_forgotten.pop(action_id)[1]()
 
     def _undoable_forgettings(self) -> set[str]:
         now = self._clock.now()

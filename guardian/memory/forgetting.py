@@ -1,84 +1,66 @@
-"""Forgetting: first from the record, in one transaction, and then from the bytes on the disk."""
+"""Forgetting: from the record in one transaction, with all that was written from it, and then from the disk."""
 
-import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from filelock import FileLock
-
-from connectors.errors import UnavailableError
-from guardian.home import BACKUPS
-from guardian.memory.index import MemoryIndex
+from guardian.memory.scrubbing import Scrubber
 from guardian.store import Store
 from guardian.store.lineage import ids_among, link
 from guardian.store.traces import Traces
-from guardian.store.work import Task
 from policies.memories import Memory
-
-_SCRUB_BATCH = 100_000
 
 
 class Forgetter:
-    def __init__(self, store: Store, index: MemoryIndex) -> None:
-        self._store, self._index, self._traces = store, index, Traces(store.db)
+    def __init__(self, store: Store, scrubber: Scrubber) -> None:
+        self._store, self._scrubber, self._traces = store, scrubber, Traces(store.db)
 
-    def forget(self, memories: Sequence[Memory]) -> int:
-        """Also forgets all that was written from them. Gives the number of memories removed."""
-        store = self._store
-        with store.db.transaction():
+    def forget(self, memories: Sequence[Memory]) -> None:
+        lineage = self._store.lineage
+        with self._store.db.transaction():
             roots = [link("memory", memory.id) for memory in memories]
             roots += [copy for memory in memories for copy in self._erase_origin(memory)]
-            family = store.lineage.with_descendants(roots)
-            gone = ids_among(family, "memory")
-            # The log holds a copy of each text that Guardian wrote.
-            copies = [link("output", memory.log_id) for memory in store.memories.by_ids(gone) if memory.log_id]
-            family = store.lineage.with_descendants([*family, *copies])
-            gone = ids_among(family, "memory")
-            store.outputs.blank(ids_among(family, "output"))
+            family = lineage.with_descendants(roots)
+            self.remove(lineage.with_descendants([*family, *self.log_entries_of(family)]))
+
+    def log_entries_of(self, links: Iterable[str]) -> list[str]:
+        """Where the log has the text of the memories among these."""
+        memories = self._store.memories.by_ids(ids_among(links, "memory"))
+        log_ids = self._store.outputs.with_first_parts(each.log_id for each in memories if each.log_id)
+        return [link("output", each) for each in log_ids]
+
+    def remove(self, links: Sequence[str], edited: Sequence[str] = ()) -> None:
+        """Just these memories and texts of the log. The old words of the `edited` memories leave the disk too."""
+        store, gone = self._store, ids_among(links, "memory")
+        with store.db.transaction():
+            store.outputs.blank(ids_among(links, "output"))
             store.memories.delete(gone)
-            store.lineage.erase(family)
-            store.db.after_commit(self._scrub)
-            store.work.add("scrub", gone)  # So that it is finished after a crash.
-        return len(gone)
+            store.lineage.erase(links)
+            self._scrubber.after_commit([*gone, *edited])
 
-    def finish(self, _: Sequence[Task]) -> Sequence[Task]:
-        """For the worker, after a crash or a fault. The scrub strikes off its own tasks."""
-        self._scrub()
-        return ()
+    def _erase_origin(self, memory: Memory) -> Iterator[str]:
+        """Erases the explanation or the wording of a value that it tells of, and gives links to what came of that."""
+        if memory.kind in ("value", "correction"):
+            parents = self._store.lineage.parents(link("memory", memory.id))
+            self._traces.erase_explanations(ids_among(parents, "correction"))
+            for value_id in ids_among(parents, "value"):
+                yield from self._erase_wordings(value_id, memory.text)
 
-    def _scrub(self) -> None:
-        """The worker and whoever forgot may both come here, and the second finds nothing left to do."""
-        with FileLock(self._store.folder / "locks" / "scrub.lock"):
-            while tasks := self._store.work.waiting("scrub", _SCRUB_BATCH):
-                self._delete_backups()
-                self._index.erase([str(task.subject) for task in tasks])
-                self._traces.scrub()
-                self._store.work.finish(tasks)
-
-    def _delete_backups(self) -> None:
-        backups = self._store.folder / BACKUPS
-        try:
-            if backups.exists():
-                shutil.rmtree(backups)
-        except OSError as error:
-            raise UnavailableError(
-                cause=f"It is forgotten, but the backups in {backups} cannot be deleted: {error.strerror}.",
-                fix="Delete them yourself.",
-            ) from None
-
-    def _erase_origin(self, memory: Memory) -> list[str]:
-        """Erases the explanation or the old wording of a value that it repeats, and gives links to other copies."""
-        if memory.kind not in ("value", "correction"):
-            return []
-        store, copies = self._store, []
-        parents = store.lineage.parents(link("memory", memory.id))
-        self._traces.erase_explanations(ids_among(parents, "correction"))
-        for value_id in ids_among(parents, "value"):
-            if in_force := store.values.get(value_id):
-                wordings = {memory.text} - {in_force.statement}
-            else:
-                wordings = {revision.statement for revision in store.values.history(value_id)}
-                copies.append(link("value", value_id))
-            for wording in wordings:
-                self._traces.erase_wording(value_id, wording)
-                copies += [link("memory", each) for each in store.memories.corrections_with(f"“{wording}”")]
-        return copies
+    def _erase_wordings(self, value_id: str, told: str) -> Iterator[str]:
+        """Every wording of a removed value. Of one in force, the one that was `told`, unless it is the present one."""
+        store, value = self._store, link("value", value_id)
+        history = store.values.history(value_id)
+        wordings = {each.statement for each in history}
+        if in_force := store.values.get(value_id):
+            wordings &= {told} - {in_force.statement}
+            since = min(each.at for each in history if each.statement == in_force.statement)
+            written = store.outputs.by_ids(ids_among(store.lineage.children(value), "output") if wordings else ())
+            yield from (link("output", each.id) for each in written if each.at < since)
+        else:
+            yield value
+        for wording in wordings:
+            self._traces.erase_wording(value_id, wording)
+            yield from (link("memory", each) for each in store.memories.corrections_with(f"“{wording}”"))
+            for output in store.outputs.quoting(wording):
+                yield link("output", output.id)
+                if output.purpose in ("action", "proposal"):  # The message that asked for it has its words too.
+                    asked = store.memories.by_ids(ids_among(output.inputs, "memory"))
+                    yield from (link("memory", each.id) for each in asked if each.kind == "chat")

@@ -38,6 +38,16 @@ class IndexProgress:
     total: int
 
 
+def erase_vectors(store: Store, ids: Sequence[str]) -> None:
+    """Leaves no copy of them in any embedder's index, in whatever state that is. It needs no model."""
+    for index in VectorIndex(store.folder, _FAMILY).others(_FAMILY):
+        try:
+            index.erase(ids)
+        except DamagedIndexError:
+            index.clear()
+    store.work.add("check_index")
+
+
 class MemoryIndex:
     def __init__(self, store: Store, models: ModelKit, settings: MemorySettings) -> None:
         self._store, self._embedder = store, models.embedder(settings.embedder)
@@ -91,16 +101,6 @@ class MemoryIndex:
         self.vectors.tidy(for_search=True)
         return tasks
 
-    def erase(self, ids: Sequence[str]) -> None:
-        """Leaves no copy of their vectors, in whatever state the index is."""
-        for other in self.vectors.others(_FAMILY):
-            other.clear()
-        try:
-            self.vectors.erase(ids)
-        except DamagedIndexError:
-            self.vectors.clear()
-        self._store.work.add("check_index")
-
     def _put(self, tasks: Sequence[Task]) -> Sequence[Task]:
         if memories := self._store.memories.by_ids(str(task.subject) for task in tasks):
             ids = [memory.id for memory in memories]
@@ -110,7 +110,7 @@ class MemoryIndex:
             # One may have been forgotten or edited while it was being embedded.
             texts = {memory.id: memory.text for memory in self._store.memories.by_ids(ids)}
             if stale := [memory.id for memory in memories if texts.get(memory.id) != memory.text]:
-                self.erase(stale)
+                erase_vectors(self._store, stale)
             self._store.work.add("supersede", [memory.id for memory in memories if changes_told_in(memory)])
         return tasks
 

@@ -21,6 +21,7 @@ _RERANKED = 18
 # The reranker's time goes by the length of what it reads, and it reads only the start of a long text.
 _RERANKED_CHARACTERS, _CHARACTERS_READ = 4800, 500
 _SUPERSEDED = 0.8
+_MAY_FIT, _CLOSE_IN_MEANING = -8.0, 0.6
 _log = logging.getLogger(__name__)
 
 
@@ -31,6 +32,17 @@ class Found:
     fit: float | None = None
     """The reranker's log-odds that this memory, or one that it replaces, answers the query. None if it was not read."""
     in_asked_period: bool = False
+
+    @property
+    def is_a_match(self) -> bool:
+        """Every memory is among the nearest to some query, so that alone is not enough."""
+        fits = self.fit is not None and self.fit >= _MAY_FIT
+        return fits or self.in_asked_period or self.parts.words > 0 or self.parts.meaning >= _CLOSE_IN_MEANING
+
+
+def up_to_the_last_match(found: Sequence[Found]) -> Sequence[Found]:
+    """What ranks above a match stays, as a turn next to it may."""
+    return found[: max((place for place, each in enumerate(found, start=1) if each.is_a_match), default=0)]
 
 
 class Retriever:

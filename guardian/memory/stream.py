@@ -1,15 +1,19 @@
 """Adding to the memory stream, reading it, editing it and forgetting."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
 from connectors.errors import InputError, NotFoundError
 from guardian.clock import Clock
 from guardian.limits import MAX_MEMORY_LENGTH, checked_text
+from guardian.memory.biography import Biography
+from guardian.memory.editing import Editor
 from guardian.memory.forgetting import Forgetter
 from guardian.memory.importing import Importer
 from guardian.memory.index import BATCH, MemoryIndex
+from guardian.memory.loss import Loss
+from guardian.memory.scrubbing import Scrubber
 from guardian.memory.supersession import Superseder
 from guardian.models.kit import ModelKit
 from guardian.store import Store
@@ -29,10 +33,13 @@ class Tree:
 
 class MemoryStream:
     def __init__(self, store: Store, index: MemoryIndex, models: ModelKit, clock: Clock) -> None:
-        self._store, self._clock, self._forgetter = store, clock, Forgetter(store, index)
+        scrubber = Scrubber(store)
+        self._store, self._clock, self._forgetter = store, clock, Forgetter(store, scrubber)
+        self._editor = Editor(store, self._forgetter)
+        self.biography = Biography(store, self._forgetter, self._editor, clock)
         self.imports = Importer(store, clock)
         self.handlers = [
-            Handler("scrub", 1, self._forgetter.finish),
+            Handler("scrub", 1, scrubber.finish, lambda: scrubber.is_due(clock.now())),
             Handler("check_index", 1, index.check),
             Handler("index", BATCH, index.add),
             Handler("supersede", 4, Superseder(store, index, models.entailer).mark),
@@ -69,8 +76,8 @@ class MemoryStream:
         return grown(self.get(memory_id), 0)
 
     def edit(self, memory_id: str, text: str) -> Memory:
-        """Forgets the old text, and keeps the id and the time. What Guardian wrote becomes the user's own."""
-        text, memories = _checked(text, "text"), self._store.memories
+        """Keeps its id and time, and what did not depend on the edited words."""
+        text = _checked(text, "text")
         with self._store.db.transaction():
             old = self.get(memory_id)
             if old.kind in ("value", "correction"):
@@ -80,17 +87,52 @@ class MemoryStream:
                 )
             if text == old.text:
                 return old
-            new = replace(memories.copy_of(old), text=text, sources=())
-            if old.disclosure:
-                new = NewMemory("profile" if old.kind == "profile" else "note", text, old.at, source="user")
-            self._forgetter.forget([old])
-            self._store.work.add("supersede", filter(None, [old.superseded_by]))
-            return memories.add(new, old.id)
+            if old == self.biography.get():
+                self.biography.write(text)
+            elif old in self.biography.sentences():
+                self.biography.reword(old, text)
+            else:
+                self._editor.edit(old, text)
+            return self.get(memory_id)
 
-    def forget(self, memory_ids: Sequence[str]) -> int:
-        """Also forgets all that was written from them. Gives the number of memories removed."""
+    def forget(self, memory_ids: Sequence[str], *, for_good: bool = True) -> int:
+        """With all that was written from them. Gives the number of memories removed.
+
+        An imported entry that is not forgotten `for_good` comes back with its file.
+        """
+        memories, asked = self._store.memories, set(memory_ids)
         with self._store.db.transaction():
-            return self._forgetter.forget([self.get(each) for each in memory_ids])
+            doomed, before = memories.by_ids(asked), memories.count()
+            for unknown in asked - {each.id for each in doomed}:
+                self.get(unknown)
+            sentences = [each for each in self.biography.sentences() if each.id in asked]
+            if for_good:
+                memories.keep_out_of_imports(asked)
+            self._forgetter.forget(doomed)
+            self.biography.leave_out(sentences)
+            return before - memories.count()
+
+    def way_back(self, doomed: Sequence[Memory]) -> Callable[[], None]:
+        """Call it before they are forgotten. What it gives brings back the user's own words among them."""
+        memories, whole = self._store.memories, self.biography.get()
+        of_biography = [each for each in (whole, *self.biography.sentences()) if each and each in doomed]
+        told = {each.id: memories.copy_of(each) for each in doomed if not each.log_id and each not in of_biography}
+
+        def bring_back() -> None:
+            for memory_id, copy in told.items():  # Under their old ids, by which the plans know them.
+                memories.add(copy, memory_id)
+            if whole and of_biography:
+                self.biography.put_back(of_biography, whole.text)
+
+        return bring_back
+
+    def loss(self, memory_ids: Sequence[str]) -> Loss:
+        """What forgetting them would take."""
+        return self.loss_by(lambda: self.forget(memory_ids))
+
+    def loss_by(self, change: Callable[[], object]) -> Loss:
+        """The change is rehearsed, so it must write to nothing but the record."""
+        return Loss.of(change, self._store.db)
 
 
 def _checked(text: str, what: str) -> str:

@@ -14,13 +14,15 @@ ActionState = Literal["proposed", "done", "declined", "undone"]
 
 @dataclass(frozen=True)
 class AddValue:
-    value: Value
+    drafts: tuple[Value, ...] = ()
+    """While it waits for a yes. After that their words have one home, to which `value_ids` point."""
+    value_ids: tuple[str, ...] = ()
     kind: Literal["add_value"] = "add_value"
 
 
 @dataclass(frozen=True)
 class RemoveValue:
-    value: Value
+    value_id: str
     kind: Literal["remove_value"] = "remove_value"
 
 

@@ -78,6 +78,19 @@ class Database:
         for action in self._local.after_commit:
             action()
 
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """A transaction that is taken back, with all that waits for its commit."""
+        with self.transaction():
+            waiting = list(self._local.after_commit)
+            self.rows("SAVEPOINT rehearsal")
+            try:
+                yield
+            finally:
+                if self._connection.in_transaction:  # A full disk ends it.
+                    self.rows("ROLLBACK TO rehearsal")
+                self._local.after_commit = waiting
+
     def after_commit(self, action: Callable[[], None]) -> None:
         if self._connection.in_transaction:
             self._local.after_commit.append(action)
@@ -104,11 +117,7 @@ class Database:
     @property
     def _connection(self) -> sqlite3.Connection:
         if not hasattr(self._local, "connection"):
-            opened = sqlite3.connect(self.path, timeout=30, isolation_level=None)
-            opened.row_factory = sqlite3.Row
-            opened.create_function("casefold", 1, str.casefold, deterministic=True)  # lower() knows ASCII only.
-            opened.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
-            self._local.connection = opened
+            self._local.connection = connected(self.path)
         connection: sqlite3.Connection = self._local.connection
         return connection
 
@@ -135,6 +144,14 @@ class Database:
             draft.replace(draft.with_name(f"guardian-format-{version}.db"))
         finally:
             draft.unlink(missing_ok=True)
+
+
+def connected(path: Path) -> sqlite3.Connection:
+    opened = sqlite3.connect(path, timeout=30, isolation_level=None)
+    opened.row_factory = sqlite3.Row
+    opened.create_function("casefold", 1, str.casefold, deterministic=True)  # lower() knows ASCII only.
+    opened.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+    return opened
 
 
 def current_format() -> int:

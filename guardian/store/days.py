@@ -49,5 +49,8 @@ class Days:
         self._db.rows("DELETE FROM digest_posts WHERE day = ?", day.isoformat())
         self._db.run_each(
             "INSERT INTO digest_posts SELECT ?, id, ? FROM posts WHERE id = ?",
-            ((day.isoformat(), _VERDICT.dump_json(verdict).decode(), post_id) for post_id, verdict in verdicts.items()),
+            (
+                (day.isoformat(), _VERDICT.dump_json(each.without_words()).decode(), id_)
+                for id_, each in verdicts.items()
+            ),
         )

@@ -1,6 +1,8 @@
 """The memory stream's rows."""
 
+import hashlib
 import json
+import secrets
 import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -41,6 +43,8 @@ class Memories:
     def add(self, new: NewMemory, memory_id: str | None = None) -> Memory:
         """With `memory_id`, it takes the place of one that was just deleted."""
         with self._db.transaction():
+            if memory_id and new.fingerprint:
+                self._db.rows("DELETE FROM forgotten_imports WHERE hash = ?", *self._salted([new.fingerprint]))
             memory_id = self._db.scalar(
                 """INSERT INTO memories (id, kind, text, at, speaker, conversation, ref, importance, recalled_at,
                    log_id, source, fingerprint) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
@@ -54,6 +58,18 @@ class Memories:
 
     def delete(self, ids: Iterable[str]) -> None:
         self._db.rows(f"DELETE FROM memories WHERE id {IN_LIST}", as_list(map(row_id, ids)))
+
+    def reword(self, memory: Memory, text: str) -> None:
+        """What Guardian wrote becomes a note of the user's. Whether a fact has changed is worked out anew."""
+        kind, source = ("note", "user") if memory.log_id else (memory.kind, memory.source)
+        with self._db.transaction():
+            if memory.log_id:
+                self._lineage.erase([link("memory", memory.id)])
+                self._db.rows("UPDATE memories SET log_id = NULL, conversation = NULL WHERE id = ?", memory.id)
+            self._db.rows(
+                "UPDATE memories SET text = ?, kind = ?, source = ?, importance = ? WHERE id = ?",
+                *(text, kind, source, importance_of(kind, text), memory.id),
+            )
 
     def supersede(self, old: Iterable[Memory], new: Memory) -> None:
         """Nothing is marked if the new one was forgotten or edited meanwhile."""
@@ -76,8 +92,19 @@ class Memories:
         return int(self._db.scalar("SELECT count(*) FROM work WHERE kind = 'index'"))
 
     def known_fingerprints(self, fingerprints: Iterable[str]) -> set[str]:
-        sql = f"SELECT fingerprint FROM memories WHERE fingerprint {IN_LIST}"
-        return {row[0] for row in self._db.rows(sql, as_list(fingerprints))}
+        """Those of entries that are stored, or were forgotten."""
+        salted = self._salted(fingerprints)
+        stored = self._db.rows(
+            f"SELECT fingerprint FROM memories WHERE fingerprint {IN_LIST}", as_list(salted.values())
+        )
+        forgotten = self._db.rows(f"SELECT hash FROM forgotten_imports WHERE hash {IN_LIST}", as_list(salted))
+        return {row[0] for row in stored} | {salted[row[0]] for row in forgotten}
+
+    def keep_out_of_imports(self, ids: Iterable[str]) -> None:
+        sql = f"SELECT fingerprint FROM memories WHERE fingerprint IS NOT NULL AND id {IN_LIST}"
+        if fingerprints := [row[0] for row in self._db.rows(sql, as_list(map(row_id, ids)))]:
+            self._db.rows("INSERT OR IGNORE INTO state VALUES ('import_salt', ?)", secrets.token_hex(16))
+            self._db.run_each("INSERT OR IGNORE INTO forgotten_imports VALUES (?)", zip(self._salted(fingerprints)))
 
     def copy_of(self, memory: Memory) -> NewMemory:
         """All that it takes to add a text of the user's again, once it is deleted."""
@@ -131,6 +158,11 @@ class Memories:
 
     def mark_recalled(self, ids: Iterable[str], now: datetime) -> None:
         self._db.rows(f"UPDATE memories SET recalled_at = ? WHERE id {IN_LIST}", stamp(now), as_list(map(int, ids)))
+
+    def _salted(self, fingerprints: Iterable[str]) -> dict[str, str]:
+        """Each under its salted hash."""
+        salt = self._db.state("import_salt") or ""
+        return {hashlib.sha256((salt + each).encode()).hexdigest(): each for each in fingerprints}
 
     def _select(self, clauses: str, *params: object) -> list[Memory]:
         return [_memory(row) for row in self._db.rows(f"{_SELECT} {clauses}", *params)]

@@ -104,14 +104,45 @@ class Outputs:
         row = self._db.row("SELECT * FROM outputs WHERE id = ?", row_id(log_id))
         return _output(row).digest if row else None
 
+    def by_ids(self, log_ids: Iterable[str]) -> list[Output]:
+        rows = self._db.rows(f"SELECT * FROM outputs WHERE id {IN_LIST}", as_list(map(row_id, log_ids)))
+        return list(map(_output, rows))
+
+    def quoting(self, statement: str) -> list[Output]:
+        """Those that quote a value's wording, or propose it."""
+        sql = "SELECT * FROM outputs WHERE instr(text, '“' || ?1 || '”') OR (purpose = 'proposal' AND text = ?1)"
+        return list(map(_output, self._db.rows(sql, statement)))
+
+    def with_first_parts(self, log_ids: Iterable[str]) -> list[str]:
+        return [part.id for each in self.by_ids(log_ids) for part in self._parts(each)]
+
+    def whole(self, log_id: str) -> Output | None:
+        """As `newest` lists it."""
+        return next(map(self._joined, self.by_ids([log_id])), None)
+
     def newest(self, limit: int, offset: int = 0, containing: str = "", flagged: bool = False) -> list[Output]:
+        """A reply with an aside is listed once, whole."""
         rows = self._db.rows(
-            """SELECT * FROM outputs
+            """SELECT * FROM outputs o
                WHERE (NOT ? OR json_extract(details, '$.flag') IS NOT NULL) AND instr(casefold(coalesce(text, '')), ?)
-               ORDER BY id DESC LIMIT ? OFFSET ?""",
+               AND NOT (purpose = 'chat' AND EXISTS (
+                   SELECT 1 FROM derived_from JOIN outputs whole ON whole.id = substr(child, 8)
+                   WHERE parent = 'output:' || o.id AND child GLOB 'output:*' AND whole.purpose = 'chat'
+               )) ORDER BY id DESC LIMIT ? OFFSET ?""",
             *(flagged, containing.casefold(), limit, offset),
         )
-        return list(map(_output, rows))
+        return [self._joined(_output(row)) for row in rows]
+
+    def _parts(self, output: Output) -> list[Output]:
+        """A reply is logged as it ends. If code adds an aside, the whole is logged too, and comes last here."""
+        given = self.by_ids(ids_among(output.inputs, "output")) if output.purpose == "chat" else []
+        return [*(part for each in given if each.purpose == "chat" for part in self._parts(each)), output]
+
+    def _joined(self, output: Output) -> Output:
+        parts = self._parts(output)
+        own = {link("output", part.id) for part in parts}
+        inputs = tuple(dict.fromkeys(each for part in parts for each in part.inputs if each not in own))
+        return replace(output, inputs=inputs, persona=parts[0].persona, replaces=parts[0].replaces)
 
     def blank(self, log_ids: Iterable[str]) -> None:
         """Also blanks a stopped text that one of these replaced, since both begin with the same words."""

@@ -1,4 +1,4 @@
-"""The copies of a memory's words that lie outside the memory stream, and those that SQLite leaves behind."""
+"""The words of a memory that lie outside the memory stream, and those that SQLite leaves behind."""
 
 from collections.abc import Iterable
 
@@ -20,22 +20,21 @@ class Traces:
             "DELETE FROM filter_names WHERE value_id = ? AND value_id NOT IN (SELECT value_id FROM value_revisions)",
             value_id,
         )
-        self._db.rows(
-            """UPDATE digest_posts SET verdict = json_set(verdict, '$.reasons', (
-                   SELECT json_group_array(json(iif(
-                       json_extract(value, '$.statement') = ?1,
-                       json_set(value, '$.statement', NULL, '$.evidence', ''), value
-                   ))) FROM json_each(verdict, '$.reasons')
-               )) WHERE ?1 IN (SELECT json_extract(value, '$.statement') FROM json_each(verdict, '$.reasons'))""",
-            statement,
-        )
+
+    def last_erased(self) -> int:
+        """0 when nothing waits to be scrubbed."""
+        return int(self._db.scalar("SELECT coalesce(max(rowid), 0) FROM erased"))
+
+    def strike_off(self, up_to: int) -> None:
+        self._db.rows("DELETE FROM erased WHERE rowid <= ?", up_to)
 
     def scrub(self) -> None:
-        """Writes the word index and the file anew, since both keep what was deleted, and empties the journal."""
+        """Writes the word indexes and the file anew, since they keep what was deleted, and empties the journal."""
         self._db.rows("INSERT INTO memory_words (memory_words) VALUES ('rebuild')")
+        self._db.rows("INSERT INTO post_words (post_words) VALUES ('optimize')")
         self._db.rows("VACUUM")
         if self._db.scalar("PRAGMA wal_checkpoint(TRUNCATE)"):
             raise UnavailableError(
-                cause=f"It is forgotten, but a copy stays on the disk while another program reads {self._db.path}.",
+                cause=f"It is deleted, but a copy stays on the disk while another program reads {self._db.path}.",
                 fix="Close that program. Guardian will then remove the copy.",
             )

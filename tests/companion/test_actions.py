@@ -89,15 +89,15 @@ def test_undo_takes_back_what_was_carried_out_last_whenever_it_was_asked_for(app
 
 
 def test_what_comes_back_from_forgetting_is_the_biography_and_the_imported_entry_that_it_was(app):
-    app.acquaintance.set_biography("I keep ferrets.")
+    app.memory.biography.write("I keep ferrets.")
     app.memory.imports.take("diary.txt", "The ferrets escaped.")
     for message in ("Forget everything about ferrets", "yes"):
         say(app, message)
-    assert app.acquaintance.biography() is None
+    assert app.memory.biography.get() is None
 
     say(app, "undo")
     settle(app)
-    assert app.acquaintance.biography().text == "I keep ferrets."
+    assert app.memory.biography.get().text == "I keep ferrets."
     assert app.memory.imports.take("diary.txt", "The ferrets escaped.").added == 0
     assert "The ferrets escaped." in found(app, "ferrets")
 
@@ -156,3 +156,57 @@ def test_a_stated_wish_becomes_one_proposal_that_goes_when_it_is_forgotten(app):
     assert extras(app, reply).proposal is None
     app.memory.forget([each.id for each in app.chat.recent_turns(9)])
     assert files_with(app, "football") == []
+
+
+def test_forgetting_by_topic_takes_every_match_and_says_how_many(app):
+    note(app, *(f"Day {day}: walked with Jo's dog." for day in range(450)), "A job well done.")
+    asked = words(app, "Forget what I said about Jo")
+    assert "450 memories of yours" in asked
+    say(app, "yes")
+    assert [each.text for each in app.memory.newest(500, kind="note")] == ["A job well done."]
+
+
+def test_a_pronoun_names_no_topic(app):
+    note(app, "I rang her.")
+    assert extras(app, say(app, "Forget what I said about her")).action is None
+
+
+def test_forgetting_by_topic_takes_one_sentence_of_the_biography_and_undo_puts_it_in_its_place(app):
+    whole = "I teach in Leeds. I keep ferrets. I sing."
+    app.memory.biography.write(whole)
+    for message in ("Forget everything about ferrets", "yes"):
+        say(app, message)
+    assert (app.memory.biography.get().text, files_with(app, "ferret")) == ("I teach in Leeds. I sing.", [])
+
+    say(app, "undo")
+    assert (app.memory.biography.get().text, len(app.memory.biography.sentences())) == (whole, 3)
+
+
+@pytest.mark.parametrize(
+    ("request_", "answer", "confirms"),
+    [
+        ("Forget everything about ferrets", "thanks", False),
+        ("Forget everything about ferrets", "Please", False),
+        ("Forget everything about ferrets", "ok?", False),
+        ("Forget everything about ferrets", "yes but not the first", False),
+        ("Forget everything about ferrets", "Yes, keep them", False),
+        ("Forget everything about ferrets", "Yes, mute it", False),
+        ("Forget everything about ferrets", "yes delete them all, thanks", True),
+        ("Mute football", "Yes, mute it", True),
+        ("Mute football", "Yes, go ahead and do that", True),
+        ("Mute football", "Yes, mute tennis", False),
+        ("Mute football", "ok forget it", False),
+    ],
+)
+def test_only_a_plain_yes_to_the_change_just_shown_confirms_it(app, request_, answer, confirms):
+    note(app, "My sister keeps ferrets.")
+    action = extras(app, say(app, request_)).action
+    say(app, answer)
+    assert app.actions.get(action.id).state == ("done" if confirms else "proposed")
+
+
+def test_a_settled_card_points_to_its_value(app):
+    for message in ("Mute football", "yes", "Unmute football", "yes", "Mute tennis", "no"):
+        say(app, message)
+    changes = [row["change"] for row in app.store.db.rows("SELECT change FROM actions")]
+    assert (len(changes), [each for each in changes if "football" in each or "tennis" in each]) == (3, [])

@@ -3,8 +3,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from typer.testing import CliRunner
 
 from connectors.errors import InputError, NotFoundError, UnavailableError
+from guardian.cli import cli
 from guardian.outlets.filter_record import FilterRecord
 from guardian.store.lineage import link
 from guardian.store.memories import NewMemory
@@ -41,6 +43,8 @@ def test_forgetting_removes_what_was_written_from_a_memory_down_to_the_bytes(app
     assert not any(vector in path.read_bytes() for path in app.home.data.rglob("*") if path.is_file())
     assert found(app, "garlic")[0] == other.text
     assert app.store.outputs.verify().fault is None
+    with closing(sqlite3.connect(backup)) as kept:
+        assert kept.execute("SELECT text FROM memories WHERE kind = 'note'").fetchall() == [(other.text,)]
     with pytest.raises(NotFoundError):
         app.memory.forget([secret.id])
 
@@ -56,17 +60,21 @@ def test_no_trace_is_left_whatever_was_added_and_forgotten_before(app):
         assert files_with(app, word[3:]) == []
 
 
-def test_forgetting_that_is_cut_off_is_finished_after_a_restart(app, open_app, monkeypatch):
+@pytest.mark.parametrize("next_comes", ["serve", "token"])
+def test_forgetting_that_is_cut_off_is_finished_by_whatever_runs_next(app, open_app, monkeypatch, next_comes):
     [secret] = note(app, SECRET)
     settle(app)
-    monkeypatch.setattr(app.index, "erase", lambda _: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
-        app.memory.forget([secret.id])
+    with monkeypatch.context() as killed:
+        killed.setattr("guardian.memory.scrubbing.erase_vectors", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            app.memory.forget([secret.id])
     assert files_with(app, *TRACES)
 
-    restarted = open_app()
-    settle(restarted)
-    assert (files_with(app, *TRACES), restarted.index.vectors.ids()) == ([], set())
+    if next_comes == "serve":
+        settle(open_app())
+    else:
+        assert CliRunner().invoke(cli, [next_comes]).exit_code == 0
+    assert (files_with(app, *TRACES), app.index.vectors.ids()) == ([], set())
 
 
 def test_a_reader_that_holds_on_to_a_copy_is_reported_and_outlasted(app):

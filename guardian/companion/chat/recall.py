@@ -1,5 +1,6 @@
 """Picks the few memories that a reply needs. Each one costs time, and a small model drags in whatever it is given."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf
@@ -9,10 +10,11 @@ from guardian.companion.drift import is_a_question_of_drift
 from guardian.memory.retrieval import Found, Retriever
 from guardian.models.types import Embedder
 from guardian.store import Store
+from guardian.store.memory_search import MemorySearch
 from policies.memories import Memory
 from policies.questions import stands_as_fact, tells_something
 from policies.supersession import asks_about_the_past, changes_told_in
-from policies.words import stems
+from policies.words import key_words, stems
 
 # Bars for the reranker's logit, which is near -11 for a text that has nothing to do with the query.
 _MAY_ANSWER = -9.5
@@ -78,11 +80,14 @@ class Recall:
         return list(dict.fromkeys([*_best(found, _BEARS_ON_TALK, most), *drawn_from_it]))[:most]
 
     def all_about(self, topic: str, said: Memory) -> list[Memory]:
-        """For forgetting: what has all of the topic's words, or plainly answers it. Questions about it count too."""
-        words = stems(topic)
-        found = self._retriever.search(topic, among=lambda each: each.id != said.id and each.kind != "reply")
-        about = [each for each in found if (words and words <= stems(each.memory.text)) or (each.fit or 0) > _IS_ABOUT]
-        return sorted((each.memory for each in about), key=lambda memory: memory.at)
+        """For forgetting: all that has the topic's words, or plainly answers it. Of the biography, those sentences."""
+        words = [word for word in re.findall(r"\w+", topic) if key_words(word) or (word.istitle() and word[1:])]
+        named = self._store.memories.by_ids(MemorySearch(self._store.db).with_all(words))
+        found = self._retriever.search(topic, among=lambda each: each.id != said.id) if words else []
+        alike = [each.memory for each in found if (each.fit or 0) > _IS_ABOUT or _has_stems_of(topic, each.memory)]
+        about = {each.id: each for each in (*named, *alike) if each.id != said.id and each.kind != "reply"}
+        in_parts = {cited for each in about.values() if each.kind == "note" for cited in each.cites}
+        return sorted((each for each in about.values() if each.id not in in_parts), key=lambda memory: memory.at)
 
     def _search(self, query: str, said: Memory, among: Callable[[Memory], bool] = lambda _: True) -> list[Found]:
         def is_of_use(memory: Memory) -> bool:
@@ -95,6 +100,10 @@ class Recall:
         """A reflection on what no longer holds."""
         evidence = self._store.memories.by_ids(memory.cites) if memory.kind == "reflection" else []
         return any(each.superseded_by for each in evidence)
+
+
+def _has_stems_of(topic: str, memory: Memory) -> bool:
+    return bool(stems(topic)) and stems(topic) <= stems(memory.text)
 
 
 def _may_go_unchecked(memory: Memory) -> bool:

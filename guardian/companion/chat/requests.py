@@ -1,7 +1,6 @@
 """Answers a request. Finding happens at once; a change is only described, and waits for a yes."""
 
 import re
-from dataclasses import replace
 from datetime import time
 
 from connectors.errors import GuardianError, InputError
@@ -17,7 +16,7 @@ from guardian.store.lineage import link
 from guardian.store.turns import Attachments
 from policies.commitments import hours_in
 from policies.memories import Memory
-from policies.requests import Asked
+from policies.requests import Asked, agrees_to
 from policies.values import Hours
 from policies.wording import meaning_of
 from policies.words import counted, stems
@@ -37,7 +36,7 @@ class Requests:
         """None if it was ordinary talk after all."""
         match asked.kind:
             case "yes" | "no":
-                return self._settle(asked.kind == "yes", earlier)
+                return self._settle(asked, earlier)
             case "undo":
                 return self._undo(earlier)
             case "find":
@@ -57,13 +56,15 @@ class Requests:
         action = self._actor.propose(change, description, inputs)
         return Answer(f"{description} Shall I go ahead?", inputs=inputs, attached=Attachments(action.id))
 
-    def _settle(self, agreed: bool, earlier: list[Memory]) -> Answer | None:
+    def _settle(self, answer: Asked, earlier: list[Memory]) -> Answer | None:
         """A yes counts only straight after the question."""
         asked = self._just_spoken_of(earlier)
         if asked is None or asked.state != "proposed":
             return None
-        if not agreed:
+        if answer.kind == "no":
             return _about(self._actor.decline(asked.id), "All right. I have changed nothing.")
+        if not agrees_to(asked.kind, answer):
+            return _about(asked, "I have changed nothing, as you may mean something else. Shall I do it, yes or no?")
         try:
             return _about(self._actor.confirm(asked.id), "Done. Say “undo” if you change your mind.")
         except GuardianError as error:
@@ -94,11 +95,12 @@ class Requests:
         doomed = self._recall.all_about(topic, said) if topic else last_said
         if not doomed:
             return Answer("I found nothing about that, so there is nothing to forget.")
+        forgetting = Forget(tuple(each.id for each in doomed), said.id)
         # The description names no topic, since it outlives the forgetting.
-        count = counted(len(doomed), "memory", "memories")
-        description = f"I will forget {count}, this request, and all that was written from them."
-        asked = self._propose(Forget(tuple(each.id for each in doomed), said.id), description)
-        return replace(asked, memories=doomed)
+        description = f"I will forget {self._actor.loss_by(forgetting).in_words}. This request goes too."
+        if held := [each for each in self._values.all() if any(each.statement == one.text for one in doomed)]:
+            description += f" {counted(len(held), 'value')} with those words will stay in force until removed."
+        return self._propose(forgetting, description)
 
     def _state_value(self, sentence: str, said: Memory) -> Answer | None:
         if not sentence:
@@ -115,7 +117,7 @@ class Requests:
             return Answer("One of your values does that already.")
         meaning = meaning_of(draft.reading, self._clock.zone)
         return self._propose(
-            AddValue(draft), f"I will add the value “{draft.statement}”. {meaning}", link("memory", said.id)
+            AddValue((draft,)), f"I will add the value “{draft.statement}”. {meaning}", link("memory", said.id)
         )
 
     def _unmute(self, topic: str, said: Memory) -> Answer:
@@ -129,7 +131,7 @@ class Requests:
             return Answer("None of your values folds that.")
         value = max(reversed(folding), key=lambda each: shared_words(each.statement))
         description = f"I will remove your value “{value.statement}”."
-        return self._propose(RemoveValue(value), description, link("memory", said.id), link("value", value.id))
+        return self._propose(RemoveValue(value.id), description, link("memory", said.id), link("value", value.id))
 
     def _move_reading(self, when: str, said: Memory) -> Answer:
         hours = hours_in(re.sub(r"\bafter\b", "at", re.sub(r"\bfrom .*?(?=\bto the\b)", "", when)))

@@ -65,11 +65,8 @@ class Chat:
     def turn(self, message: str) -> Generator[Piece, None, Reply]:
         """The message is saved before any model is called."""
         message = checked_text(message, what="message", limit=MAX_MESSAGE_LENGTH, example="Hello")
-        going_on = self._conversation(_NEW_CONVERSATION_AFTER)
-        earlier = self._store.memories.in_conversation(going_on) if going_on else []
-        said = self._store.memories.add(
-            NewMemory("chat", message, self._clock.now(), conversation=going_on or uuid.uuid4().hex)
-        )
+        said = self._save(message)
+        earlier = [each for each in self._store.memories.in_conversation(said.conversation or "") if each.id != said.id]
 
         if crisis := self._care.crisis_reply(message):
             reply, asides = (yield from self._say(Answer(crisis), said)), []
@@ -85,6 +82,15 @@ class Chat:
         if reply.reply.text:  # It has none if what it came from was forgotten meanwhile.
             self._keep(reply, said)
         return reply
+
+    def _save(self, message: str) -> Memory:
+        """One that is sent again on the same day, after its reply failed, is there already."""
+        with self._store.db.transaction():
+            for last in self.recent_turns(1):
+                if (last.kind, last.text, self._clock.local(last.at).date()) == ("chat", message, self._clock.today()):
+                    return last
+            conversation = self._conversation(_NEW_CONVERSATION_AFTER) or uuid.uuid4().hex
+            return self._store.memories.add(NewMemory("chat", message, self._clock.now(), conversation=conversation))
 
     def _conversation(self, within: timedelta) -> str | None:
         now = self._clock.now()

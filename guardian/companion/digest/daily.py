@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from connectors.errors import InputError, UnavailableError
 from guardian.clock import Clock
-from guardian.companion.digest.tally import Counts, Tally, ValueCount, grouped, tally
+from guardian.companion.digest.tally import Counts, Tally, ValueCount, grouped, named, tally
 from guardian.companion.digest.writing import DigestWriter
 from guardian.companion.drift import is_a_question_of_drift
 from guardian.companion.planning.plan import Plan
@@ -55,6 +55,8 @@ class Digest:
 
 
 class _Saved(BaseModel):
+    """Counts and ids, so that what is forgotten drops out."""
+
     counts: Counts
     by_value: list[ValueCount]
     log_id: str | None = None
@@ -82,7 +84,8 @@ class Digests:
         record = self._store.days.get("digest", day)
         saved = _Saved.model_validate_json(record.body) if record else None
         if saved and day < self._clock.today():
-            counted = grouped(saved.counts, saved.by_value, self._saved_posts(day))
+            by_value = [named(each, self._store.values) for each in saved.by_value]
+            counted = grouped(saved.counts, by_value, self._feed.as_decided(self._store.days.digest_posts(day)))
         else:
             counted = tally(self._feed.of_day(day))
         reflections, plan = self._reflector.of_day(day), self._planner.get(day)
@@ -141,7 +144,8 @@ class Digests:
                 note=None if summary else note,
                 question_log_id=question.log_id if question else None,
             )
-            self._store.days.save("digest", day, DayRecord(self._clock.now(), by_schedule, saved.model_dump_json()))
+            body = saved.model_dump_json(exclude={"by_value": {"__all__": {"statement"}}})
+            self._store.days.save("digest", day, DayRecord(self._clock.now(), by_schedule, body))
             self._store.days.save_digest_posts(day, {each.id: each.verdict for each in now.posts})
             self._writer.observe(day, counted)
 
@@ -155,12 +159,6 @@ class Digests:
             is_ahead = not plan.is_past and title in ends and ends[title] > now.time()
             outcomes.append(Outcome(title, "told" if told else "ahead" if is_ahead else "unheard", told))
         return outcomes
-
-    def _saved_posts(self, day: date) -> list[FeedPost]:
-        return [
-            replace(self._feed.post(post_id), verdict=then)
-            for post_id, then in self._store.days.digest_posts(day).items()
-        ]
 
     def _refuse_future(self, day: date) -> None:
         if day > self._clock.today():

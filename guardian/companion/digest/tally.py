@@ -7,10 +7,11 @@ from itertools import zip_longest
 
 from pydantic import BaseModel
 
+from guardian.store.values import Values
 from policies.ranking import FeedPost
 
 MAX_POSTS = 10
-_NO_VALUE = "Your corrections and server filters"
+_NO_VALUE, _FORGOTTEN = "Your corrections and server filters", "A forgotten value"
 
 
 class Counts(BaseModel):
@@ -24,7 +25,9 @@ class Counts(BaseModel):
 class ValueCount(BaseModel):
     value_id: str | None
     """None for the user's corrections and the filters on their server."""
-    statement: str
+    revision: int | None = None
+    statement: str = ""
+    """It is not stored with a digest."""
     raised: int
     folded: int
     post_ids: list[str] = []
@@ -51,6 +54,7 @@ def tally(posts: Sequence[FeedPost]) -> Tally:
     decided = [
         ValueCount(
             value_id=_value_of(each),
+            revision=each.verdict.reasons[0].revision,
             statement=each.verdict.reasons[0].statement or _NO_VALUE,
             raised=each.verdict.action == "raise",
             folded=each.verdict.action == "fold",
@@ -77,6 +81,14 @@ def grouped(counts: Counts, by_value: Iterable[ValueCount], posts: Sequence[Feed
     return Tally(counts, sorted(sums.values(), key=lambda count: -count.raised - count.folded), best)
 
 
+def named(count: ValueCount, values: Values) -> ValueCount:
+    """By the value's words of that day. If those are forgotten, by its latest."""
+    history = values.history(count.value_id or "")
+    wordings = [each for each in history if each.revision == count.revision] or history
+    statement = wordings[-1].statement if wordings else _FORGOTTEN if count.value_id else _NO_VALUE
+    return count.model_copy(update={"statement": statement})
+
+
 def _value_of(post: FeedPost) -> str | None:
     reason = post.verdict.reasons[0]
-    return reason.value_id if reason.statement else None
+    return reason.value_id if reason.statement or reason.revision else None

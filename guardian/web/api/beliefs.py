@@ -8,6 +8,7 @@ from guardian.feed.values import MAX_VALUES
 from guardian.web.access import App
 from guardian.web.api.shapes import Body, Listing, Words
 from guardian.web.api.values import Value, described
+from guardian.web.asking import Ask
 from policies.memories import Memory
 
 router = APIRouter(tags=["beliefs"])
@@ -37,7 +38,9 @@ def draft_from_answers(app: App, body: Answers) -> Draft:
 
 
 @router.post("/onboarding")
-def confirm_draft(app: App, body: Confirmed) -> Listing[Value]:
+def confirm_draft(app: App, ask: Ask, body: Confirmed) -> Listing[Value]:
+    if body.biography.strip():
+        ask(lambda: app.memory.loss_by(lambda: app.memory.biography.write(body.biography)).question)
     return Listing(items=[described(app, value) for value in app.acquaintance.confirm(body.values, body.biography)])
 
 
@@ -47,8 +50,10 @@ def get_beliefs(app: App) -> Beliefs:
 
 
 @router.put("/beliefs/biography")
-def set_biography(app: App, body: Words) -> Beliefs:
-    return app.acquaintance.set_biography(body.text)
+def set_biography(app: App, ask: Ask, body: Words) -> Beliefs:
+    ask(lambda: app.memory.loss_by(lambda: app.memory.biography.write(body.text)).question)
+    app.memory.biography.write(body.text)
+    return app.acquaintance.beliefs()
 
 
 @router.post("/reflections")
@@ -57,5 +62,6 @@ def reflect(app: App) -> Listing[Memory]:
 
 
 @router.post("/reflections/{memory_id}/reject", status_code=204)
-def reject_reflection(app: App, memory_id: str) -> None:
+def reject_reflection(app: App, ask: Ask, memory_id: str) -> None:
+    ask(lambda: app.memory.loss_by(lambda: app.reflector.reject(memory_id)).question)
     app.reflector.reject(memory_id)

@@ -11,10 +11,13 @@ from guardian.limits import MAX_MEMORIES_AT_ONCE, MAX_MESSAGE_LENGTH
 from guardian.memory.diary_dates import DateOrder
 from guardian.memory.importing import Imported
 from guardian.memory.index import IndexProgress
+from guardian.memory.loss import Loss
+from guardian.memory.retrieval import up_to_the_last_match
 from guardian.memory.stream import Tree
 from guardian.store.memories import NewMemory
 from guardian.web.access import App
 from guardian.web.api.shapes import Body, Listing, Paging, ShortText, Words, parse_day
+from guardian.web.asking import Ask
 from policies.memories import Memory, MemoryKind
 from policies.retrieval import Parts
 
@@ -78,7 +81,7 @@ def list_memories(
     """Best first with `q`, else newest first."""
     on = parse_day(app, day) if day else None
     if q.strip():
-        found = app.retriever.search(q, day=on, kind=kind)
+        found = up_to_the_last_match(app.retriever.search(q, day=on, kind=kind))
         return paging.of([FoundMemory(**vars(each.memory), parts=each.parts) for each in found])
     return paging.fetch(
         lambda limit, offset: [
@@ -94,8 +97,9 @@ def get_tree(app: App, memory_id: str) -> Tree:
 
 
 @router.patch("/memories/{memory_id}")
-def edit(app: App, memory_id: str, body: Words) -> Memory:
-    """The old text is forgotten, with all that was written from it."""
+def edit(app: App, ask: Ask, memory_id: str, body: Words) -> Memory:
+    """The old text is forgotten, with what depended on the edited words."""
+    ask(lambda: app.memory.loss_by(lambda: app.memory.edit(memory_id, body.text)).question)
     return app.memory.edit(memory_id, body.text)
 
 
@@ -104,6 +108,13 @@ def get_memory(app: App, memory_id: str) -> Memory:
     return app.memory.get(memory_id)
 
 
+@router.get("/memories/{memory_id}/loss")
+def get_loss(app: App, memory_id: str) -> Loss:
+    """How much forgetting it would delete."""
+    return app.memory.loss([memory_id])
+
+
 @router.delete("/memories/{memory_id}", status_code=204)
-def forget(app: App, memory_id: str) -> None:
+def forget(app: App, ask: Ask, memory_id: str) -> None:
+    ask(lambda: app.memory.loss([memory_id]).question)
     app.memory.forget([memory_id])

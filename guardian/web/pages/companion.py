@@ -4,10 +4,13 @@ from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 
+from guardian.app import Guardian
+from guardian.store.outputs import Output
 from guardian.web.access import App
-from guardian.web.api.log import list_outputs
+from guardian.web.api.log import get_output, list_outputs
 from guardian.web.api.memory import list_memories
-from guardian.web.api.shapes import Paging, ShortText
+from guardian.web.api.shapes import Listing, Paging, ShortText
+from guardian.web.pages.log_inputs import inputs_of
 from guardian.web.pages.rendering import page
 from policies.memories import MemoryKind
 
@@ -47,7 +50,14 @@ def memory(request: Request, app: App, memory_id: str) -> Response:
 def log(
     request: Request, app: App, paging: Paging, q: ShortText = "", flagged: bool = False, verify: bool = False
 ) -> Response:
-    found = list_outputs(app, paging, q, flagged)
-    return page(
-        request, app, "log", page=found, q=q, flagged=flagged, check=app.store.outputs.verify() if verify else None
-    )
+    check = app.store.outputs.verify() if verify else None
+    return _log_page(request, app, list_outputs(app, paging, q, flagged), q=q, flagged=flagged, check=check)
+
+
+@router.get("/log/{log_id}")
+def log_entry(request: Request, app: App, log_id: str) -> Response:
+    return _log_page(request, app, Listing(items=[get_output(app, log_id)]), q="", flagged=False, check=None, one=True)
+
+
+def _log_page(request: Request, app: Guardian, found: Listing[Output], **shown: object) -> Response:
+    return page(request, app, "log", page=found, given=inputs_of(found.items, app.store), **shown)
