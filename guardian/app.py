@@ -44,7 +44,8 @@ from guardian.home import Home
 from guardian.memory.index import MemoryIndex
 from guardian.memory.retrieval import Retriever
 from guardian.memory.stream import MemoryStream
-from guardian.models.choice import choose_model
+from guardian.models.backends import Capabilities
+from guardian.models.choice import choose_model, summary_of
 from guardian.models.downloads import Download
 from guardian.models.generate import LoggedModel, Piece
 from guardian.models.kit import ModelKit
@@ -66,6 +67,9 @@ class ModelStatus:
     name: str
     remote_allowed: bool
     problem: str | None
+    capabilities: Capabilities | None
+    summary: str
+    """Which model is in use, in a few words."""
 
 
 @dataclass(frozen=True)
@@ -150,7 +154,14 @@ class Guardian:
             version=VERSION,
             demo=self.home.demo,
             account=self.accounts.identity(),
-            model=ModelStatus(model.backend, model.name, model.allow_remote, self.model.problem),
+            model=ModelStatus(
+                model.backend,
+                model.name,
+                model.allow_remote,
+                self.model.health.problem(),
+                self.model.capabilities,
+                summary_of(model),
+            ),
             last_sync=db.moment("synced_at"),
             pending=self.store.work.count(),
             stalled=bool(self.worker.problems),
@@ -165,9 +176,9 @@ class Guardian:
             reply = yield from self.chat.turn(message)
         yield reply
 
-    def preview(self, draft: Value) -> Preview:
+    def preview(self, *drafts: Value) -> Preview:
         with self.worker.giving_way():
-            return self._previews.of(draft)
+            return self._previews.of(*drafts)
 
     def undo_correction(self, correction_id: str) -> None:
         self.memory.forget(self.corrections.undo(correction_id))

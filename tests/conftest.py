@@ -38,7 +38,7 @@ def shared_data():
 
 @pytest.fixture(autouse=True)
 def _away_from_real_data(monkeypatch, tmp_path):
-    for name in [name for name in os.environ if name.startswith("GUARDIAN_")]:
+    for name in [name for name in os.environ if name.startswith(("GUARDIAN_", "OLLAMA_"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("GUARDIAN_HOME", str(tmp_path / "home"))
 

@@ -17,10 +17,10 @@ def showing_downloads(downloads: Downloads) -> Iterator[None]:
         told = set()
         while not over.wait(0.25):
             for download in downloads.running():
-                tenth = download.name, 10 * download.done_bytes // max(download.total_bytes, 1)
+                tenth = download.name, download.stage, 10 * download.done_bytes // max(download.total_bytes, 1)
                 if tenth not in told:
                     told.add(tenth)
-                    warn(f"Downloading {download}")
+                    warn(str(download))
 
     threading.Thread(target=watch, daemon=True).start()
     try:

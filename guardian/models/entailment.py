@@ -1,7 +1,6 @@
 """Whether a text supports a claim, by a zero-shot entailment model."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 

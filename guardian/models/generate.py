@@ -5,15 +5,17 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from connectors.errors import GuardianError, InputError, UnavailableError
+from connectors.errors import InputError, UnavailableError
+from connectors.text import printable
 from guardian.clock import Clock
 from guardian.models.auditor import Auditor
-from guardian.models.backends import ChatBackend
+from guardian.models.backends import Capabilities, ChatBackend
 from guardian.models.backends.embedded import EmbeddedBackend
 from guardian.models.backends.ollama import OllamaBackend
 from guardian.models.downloads import Downloads
+from guardian.models.health import Health
 from guardian.models.kit import ModelKit
-from guardian.models.prompting import CONTEXT_TOKENS, Message, estimate_tokens, without_turn_marks
+from guardian.models.prompting import Message, estimate_tokens, without_turn_marks
 from guardian.models.sentences import is_malformed, is_patter, whole_sentences
 from guardian.settings import ModelSettings
 from guardian.store import Store
@@ -22,6 +24,7 @@ from policies.conduct import Breach
 from policies.disclosure import FIXED_TEXT, Disclosure, Generated
 
 _MALFORMED = Breach("it was malformed", "The rest of my reply came out garbled, so I have left it out.")
+_TOKENS_FOR_A_CHOICE = 24
 
 
 @dataclass(frozen=True)
@@ -72,12 +75,24 @@ class LoggedModel:
         self._preparing = threading.Lock()
         self._digest: str | None = None
         self._identity: str | None = None
-        self.problem: str | None = None
-        """Why the model could not be used when it was last tried."""
+        self.health = Health()
+
+    @property
+    def capabilities(self) -> Capabilities | None:
+        """None with no language model."""
+        return self._backend.capabilities if self._backend else None
+
+    def room(self) -> int:
+        """How many tokens a prompt and its reply may have together."""
+        return (self.capabilities or Capabilities()).room
 
     def prepare(self) -> None:
         """Downloads the model if need be, and raises if it cannot be used."""
         self._ready()
+
+    def try_out(self) -> None:
+        """Raises if the model cannot reply. Nobody reads what it writes."""
+        list(self._watched(self._ready().complete([Message("user", "Say hello.")], max_tokens=1, temperature=0)))
 
     def identity(self) -> str | None:
         """The model's name and digest when it was last prepared. None until then."""
@@ -105,10 +120,10 @@ class LoggedModel:
     def stream(self, request: Request, check: Check | None = None) -> Generator[Piece, None, Generated]:
         """Ends at the first sentence that is stopped."""
         backend = self._ready()
-        for attempt in _attempts(request):
+        for attempt in _attempts(request, backend):
             written, shown, flag, breach = "", "", "Interrupted.", None
             try:
-                with closing(_sentences(backend, attempt)) as sentences:
+                with closing(self._sentences(backend, attempt)) as sentences:
                     for sentence in sentences:
                         written += sentence
                         breach = self._audit(request, sentence, shown)
@@ -130,16 +145,16 @@ class LoggedModel:
                 return replaced
         raise UnavailableError(
             cause=f"{backend.name} gave {'a malformed' if written else 'an empty'} reply.",
-            fix="Try again, or set model.name to a larger model.",
+            fix="Try again, or choose a larger model in Settings.",
         )
 
     def write(self, request: Request, fault_in: Callable[[str], str | None]) -> Generated | None:
         """None if every try has a fault. Those tries are logged with it."""
         backend = self._ready()
-        for attempt in _attempts(request):
+        for attempt in _attempts(request, backend):
             written, flag, breach = "", "Dropped: it was interrupted.", None
             try:
-                with closing(_sentences(backend, attempt)) as sentences:
+                with closing(self._sentences(backend, attempt)) as sentences:
                     for sentence in sentences:
                         before, written = written, written + sentence
                         if breach := self._audit(request, sentence, before):
@@ -153,6 +168,32 @@ class LoggedModel:
             if not flag:
                 return logged if logged and logged.text else None  # Blank if a source was forgotten meanwhile.
         return None
+
+    def choose(
+        self, purpose: str, messages: Sequence[Message], answers: Sequence[str], inputs: Sequence[str] = ()
+    ) -> str | None:
+        """One of a few short answers, which the prompt must list. None if the model gives none of them."""
+        backend = self._ready()
+        request = next(_attempts(Request(purpose, messages, inputs, _TOKENS_FOR_A_CHOICE, max_sentences=1), backend))
+        schema = {"type": "string", "enum": list(answers)} if backend.capabilities.structured else None
+        pieces = backend.complete(request.messages, max_tokens=request.max_tokens, temperature=0, schema=schema)
+        written = printable("".join(self._watched(pieces))).strip()
+        chosen = {each.casefold(): each for each in answers}.get(written.strip('".').casefold())
+        if written:
+            self._record(request, chosen or written, "" if chosen else "Dropped: it was none of the answers.")
+        return chosen
+
+    def _sentences(self, backend: ChatBackend, request: Request) -> Generator[str, None, None]:
+        pieces = backend.complete(request.messages, max_tokens=request.max_tokens, temperature=request.temperature)
+        with closing(whole_sentences(self._watched(pieces), request.max_sentences)) as sentences:
+            for place, sentence in enumerate(sentences):
+                if place and is_patter(sentence):
+                    return
+                yield request.reword(sentence)
+
+    def _watched(self, pieces: Generator[str, None, bool]) -> Generator[str, None, bool]:
+        with self.health.watching("reply", retry=self.try_out):
+            return (yield from pieces)
 
     def _audit(self, request: Request, sentence: str, before: str) -> Breach | None:
         if is_malformed(sentence):
@@ -191,22 +232,18 @@ class LoggedModel:
     def _ready(self) -> ChatBackend:
         if self._backend is None:
             raise UnavailableError(
-                cause="Guardian has no language model, because model.backend is “none”.",
-                fix="Set it to “ollama” or “embedded” in Settings.",
+                cause="Guardian has no language model.", fix="Choose one with model.backend in Settings."
             )
         while not self._preparing.acquire(timeout=0.2):
             for download in self._downloads.running():
                 if download.name == self._backend.name:
                     raise UnavailableError(
-                        cause=f"The language model is still downloading ({download}).", fix="Try again when it is done."
+                        cause=f"The language model is not ready yet. {download}.", fix="Try again when it is done."
                     )
         try:
-            self._digest = self._backend.prepare()
+            with self.health.watching("prepare", retry=self.prepare):
+                self._digest = self._backend.prepare()
             self._identity = self._backend.name + (f" ({self._digest[:12]})" if self._digest else "")
-            self.problem = None
-        except GuardianError as error:
-            self.problem = str(error)
-            raise
         finally:
             self._preparing.release()
         return self._backend
@@ -218,21 +255,12 @@ def _backend_for(settings: ModelSettings, downloads: Downloads) -> ChatBackend |
     return EmbeddedBackend(settings.name, downloads) if settings.backend == "embedded" else None
 
 
-def _attempts(request: Request) -> Iterator[Request]:
+def _attempts(request: Request, backend: ChatBackend) -> Iterator[Request]:
     warmer = replace(request, temperature=request.temperature + 0.5)
     for attempt in (request, replace(request, messages=request.second_try) if request.second_try else warmer):
         # Ollama would cut the start of an over-long prompt without a word.
-        if estimate_tokens(attempt.messages) + attempt.max_tokens > CONTEXT_TOKENS:
+        if estimate_tokens(attempt.messages) + attempt.max_tokens > backend.capabilities.room:
             raise InputError(
                 cause="That is more text than the language model can read at once.", fix="Send it in parts."
             )
         yield replace(attempt, messages=list(map(without_turn_marks, attempt.messages)))
-
-
-def _sentences(backend: ChatBackend, request: Request) -> Generator[str, None, None]:
-    pieces = backend.complete(request.messages, max_tokens=request.max_tokens, temperature=request.temperature)
-    with closing(whole_sentences(pieces, request.max_sentences)) as sentences:
-        for place, sentence in enumerate(sentences):
-            if place and is_patter(sentence):
-                return
-            yield request.reword(sentence)

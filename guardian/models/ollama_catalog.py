@@ -1,4 +1,9 @@
-"""Which models an Ollama has, and whether each runs on this computer."""
+"""Which models an Ollama has, what each is for, and whether it runs on this computer."""
+
+import re
+import time
+from collections.abc import Iterator
+from typing import Any
 
 import httpx
 from pydantic import AliasPath, BaseModel, Field
@@ -8,6 +13,13 @@ from connectors.mastodon.address import is_loopback
 
 DEFAULT_MODEL = "qwen3:4b-instruct"
 """The only model that Guardian pulls by itself."""
+_SECONDS = 5
+_MAX_BYTES = 8 * 2**20
+# Ollama says what a model can do, but not what it was trained for. Only its name tells that.
+_SPECIALIST = re.compile(
+    r"code|devstral|sql|math|guard|shield|ocr|llava|moondream|minicpm-v|vision|vl\b|embed|rerank|translate|extract"
+    r"|reader-lm|minicheck|function|[-:](?:base|text)\b"
+)
 
 
 class OllamaDownError(UnavailableError):
@@ -24,6 +36,8 @@ class Installed(BaseModel):
     digest: str | None = None
     remote_host: str | None = None
     family: str = Field("", validation_alias=AliasPath("details", "family"))
+    capabilities: list[str] | None = None
+    """Listed from Ollama 0.30."""
 
     @property
     def in_cloud(self) -> bool:
@@ -31,7 +45,34 @@ class Installed(BaseModel):
 
     @property
     def can_chat(self) -> bool:
+        if self.capabilities is not None:
+            return "completion" in self.capabilities and "embedding" not in self.capabilities
         return "bert" not in self.family and "embed" not in self.name.lower()
+
+    @property
+    def is_general(self) -> bool:
+        fills_in_code = "insert" in (self.capabilities or ())
+        return self.can_chat and not fills_in_code and not _SPECIALIST.search(self.name.lower().rpartition("/")[2])
+
+
+class Description(BaseModel):
+    """Of one model, from `/api/show`."""
+
+    capabilities: list[str] | None = None
+    parameters: str = ""
+    model_info: dict[str, Any] | None = None
+
+    @property
+    def trained_context(self) -> int | None:
+        info = self.model_info or {}
+        length = info.get(f"{info.get('general.architecture')}.context_length")
+        return length if isinstance(length, int) else None
+
+    @property
+    def own_context(self) -> int | None:
+        """As its Modelfile sets it."""
+        stated = re.search(r"^num_ctx\s+(\d+)", self.parameters, re.MULTILINE)
+        return int(stated[1]) if stated else None
 
 
 class _Tags(BaseModel):
@@ -57,10 +98,34 @@ def installed_as(name: str, url: str) -> list[Installed]:
 def installed_models(url: str) -> list[Installed]:
     """Read raw, because Ollama's client drops the field that marks a cloud model."""
     try:
-        response = httpx.get(f"{url.rstrip('/')}/api/tags", timeout=5, trust_env=not is_local(url))
-        return _Tags.model_validate_json(response.raise_for_status().content).models or []
+        return _Tags.model_validate_json(_fetch(url, "GET", "tags")).models or []
     except (httpx.HTTPError, ValueError):
         raise OllamaDownError(url) from None
+
+
+def describe(name: str, url: str) -> Description:
+    """Empty if Ollama will not say. A model that is broken shows that when it is asked to reply."""
+    try:
+        return Description.model_validate_json(_fetch(url, "POST", "show", {"model": name}))
+    except (httpx.HTTPError, ValueError):
+        return Description()
+
+
+def bounded(response: httpx.Response, seconds: float) -> Iterator[bytes]:
+    """httpx times each read, so by itself it would follow a trickle or a flood for ever."""
+    deadline = time.monotonic() + seconds
+    for chunk in response.iter_bytes():
+        if time.monotonic() > deadline:
+            raise httpx.ReadTimeout("The answer took too long.")
+        if response.num_bytes_downloaded > _MAX_BYTES:
+            raise httpx.ReadError("The answer was too large.")
+        yield chunk
+
+
+def _fetch(url: str, method: str, route: str, body: object = None) -> bytes:
+    address = f"{url.rstrip('/')}/api/{route}"
+    with httpx.stream(method, address, json=body, timeout=_SECONDS, trust_env=not is_local(url)) as response:
+        return b"".join(bounded(response.raise_for_status(), _SECONDS))
 
 
 def _names_cloud_model(name: str) -> bool:

@@ -7,7 +7,9 @@ from typing import Literal
 
 from guardian.store.database import Database
 
-WorkKind = Literal["check_index", "score", "propose", "index", "refine", "filters", "scrub", "supersede", "expire"]
+WorkKind = Literal[
+    "check_index", "score", "propose", "index", "refine", "filters", "scrub", "supersede", "expire", "backlog"
+]
 
 
 @dataclass(frozen=True)

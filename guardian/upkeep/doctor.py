@@ -15,6 +15,7 @@ from guardian.models.choice import choose_model
 from guardian.models.downloads import on_disk
 from guardian.models.embeddings import MEMORY_EMBEDDER, POST_EMBEDDER
 from guardian.models.entailment import ENTAILER
+from guardian.models.gguf_files import gguf_on_disk
 from guardian.models.kit import ModelKit
 from guardian.models.ollama_catalog import DEFAULT_MODEL, installed_as, is_remote
 from guardian.models.reranking import RERANKER
@@ -63,7 +64,7 @@ def examine(home: Home, running: Guardian | None = None) -> Report:
         checks.append(_checked(name, look, app) if app else skipped)
     checks.append(_checked("models", _small_models, settings))
     if checks[0].state == "ok":
-        checks.append(_checked("language model", _language_model, app.settings if app else settings))
+        checks.append(_checked("language model", _language_model, app.settings if app else settings, app))
     return Report(all(check.state != "failed" for check in checks), checks)
 
 
@@ -151,26 +152,31 @@ def _small_models(settings: Settings) -> Finding:
     return "ok", "The small models are on this computer."
 
 
-def _language_model(settings: Settings) -> Finding:
+def _language_model(settings: Settings, app: Guardian | None) -> Finding:
     stated = settings.model
     if stated.backend == "none":
         return "ok", "None, as model.backend says. The feed, search and a plain digest work without one."
     remote = stated.backend != "embedded" and is_remote(stated.name, stated.url)
     if remote and not stated.allow_remote:
-        return "failed", "It would run on another computer. Choose a local model, or set model.allow_remote = true."
+        return "failed", "It would run on another computer. Choose a local model, or turn on model.allow_remote."
     model = choose_model(stated)
     if model.backend == "embedded":
-        found = on_disk(model.name) is not None
+        found = gguf_on_disk(model.name) is not None
     else:
         listed = installed_as(model.name, model.url)
         found, remote = bool(listed), remote or any(each.in_cloud for each in listed)
     if not found:
         fetched_by_itself = model.backend == "embedded" or model.name == DEFAULT_MODEL
         fix = "Run `guardian serve` while online" if fetched_by_itself else f"Run `ollama pull {model.name}`"
-        return "failed", f"{model.name} is not on this computer. {fix}, or change model.name in config.toml."
+        return "failed", f"{model.name} is not on this computer. {fix}, or choose another in Settings."
     if remote:
         state: State = "warning" if model.allow_remote else "failed"
         return state, f"{model.name} runs on another computer, which would get your words. Choose a local model."
+    if app and app.settings.model == model:
+        if model.backend == "ollama":  # It can list a model that it cannot run.
+            app.model.try_out()
+        elif problem := app.model.health.problem():
+            return "failed", problem
     return "ok", f"{model.name} is ready ({model.backend})."
 
 

@@ -2,6 +2,7 @@
 
 import os
 import plistlib
+import re
 import shlex
 import sys
 from collections.abc import Sequence
@@ -12,8 +13,12 @@ from connectors.errors import InputError, NotFoundError, NotReadyError
 from guardian.home import Home, disk_explained, write_private
 
 _LABEL = "local.guardian"
-# A service gets none of the shell's variables, and without these it would download the models again.
-_CARRIED_OVER = ("HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE", "XDG_CACHE_HOME")
+# A service gets none of the shell's variables, and without these it would not find its models or the network.
+_CARRIED_OVER = re.compile(
+    r"GUARDIAN_\w+|HF_(?:HOME|ENDPOINT|ASSETS_CACHE|HUB_\w+)|XDG_CACHE_HOME|OLLAMA_(?:HOST|CONTEXT_LENGTH|KEEP_ALIVE)"
+    r"|(?i:https?|all|no)_(?:proxy|PROXY)|SSL_CERT_(?:FILE|DIR)|REQUESTS_CA_BUNDLE"
+)
+_LINGER = "It stops when you log out. On a machine that should run it with nobody there, run:\n  loginctl enable-linger"
 _UNIT = """[Unit]
 Description=Guardian, an AI companion and attention guardian
 
@@ -37,17 +42,19 @@ class Service:
     start: str
     stop: str
     """The commands that the user runs."""
+    after_logout: str
+    """What becomes of it then."""
 
 
 def service_for(platform: str = sys.platform) -> Service:
     if platform == "darwin":
         path = Path.home() / "Library" / "LaunchAgents" / f"{_LABEL}.plist"
         start = f"launchctl bootstrap gui/$(id -u) {shlex.quote(str(path))}"
-        return Service(path, start, f"launchctl bootout gui/$(id -u)/{_LABEL}")
+        return Service(path, start, f"launchctl bootout gui/$(id -u)/{_LABEL}", "It stops when you log out.")
     if platform == "linux":
         path = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "systemd/user/guardian.service"
         start = "systemctl --user daemon-reload && systemctl --user enable --now guardian"
-        return Service(path, start, "systemctl --user stop guardian && systemctl --user daemon-reload")
+        return Service(path, start, "systemctl --user stop guardian && systemctl --user daemon-reload", _LINGER)
     raise NotReadyError(
         cause="Guardian can install a service only on Linux and macOS.",
         fix="Have your system run `guardian serve --no-browser` at login.",
@@ -56,9 +63,7 @@ def service_for(platform: str = sys.platform) -> Service:
 
 def install(service: Service, home: Home, program: Path, options: Sequence[str]) -> None:
     command = [str(program), "serve", "--no-browser", *options]
-    carried = {
-        name: value for name, value in os.environ.items() if name in _CARRIED_OVER or name.startswith("GUARDIAN_")
-    }
+    carried = {name: value for name, value in os.environ.items() if _CARRIED_OVER.fullmatch(name)}
     environment = carried | {"GUARDIAN_HOME": str(home.root)}
     if not "".join([*command, *environment, *environment.values()]).isprintable():
         raise InputError(cause="A path or a variable holds a control character.", fix="Rename or unset it.")

@@ -1,10 +1,15 @@
 from contextlib import contextmanager
 
+import httpx2
 import pytest
 from huggingface_hub import constants
 
 from connectors.errors import UnavailableError
+from guardian.models.choice import EMBEDDED_MODEL
 from guardian.models.downloads import Downloads
+from guardian.models.gguf_files import fetch_gguf
+from guardian.models.kit import ModelKit
+from guardian.models.revisions import REVISIONS
 from tests.support.model_servers import HubStub
 
 WANTED = {"config.json": b"{}", "model.safetensors": b"w" * 300_000, "tokenizer.json": b"[]"}
@@ -69,3 +74,39 @@ def test_a_download_that_fails_says_what_to_check(hub):
 def test_a_missing_model_is_named_with_what_to_check(hub, name):
     with pytest.raises(UnavailableError, match=f"{name} is not on this computer.*Check its name"):
         Downloads().folder_of(name)
+
+
+@pytest.mark.parametrize("error", [httpx2.ReadTimeout, httpx2.ProxyError, httpx2.RemoteProtocolError, RuntimeError])
+def test_any_fault_of_the_connection_says_what_to_check(hub, monkeypatch, error):
+    def fail(*_, **__):
+        raise error("cut")
+
+    with monkeypatch.context() as broken:
+        broken.setattr(httpx2.Client, "send", fail)
+        broken.setattr("time.sleep", lambda _: None)
+        with pytest.raises(UnavailableError, match="your connection"):
+            Downloads().folder_of("some/model")
+    assert (Downloads().folder_of("some/model") / "model.safetensors").read_bytes() == WANTED["model.safetensors"]
+
+
+def test_each_of_guardians_own_models_is_fetched_at_its_pinned_commit(hub, monkeypatch):
+    kit = ModelKit.standard()
+    assert {kit.posts.name, kit.memories.name, kit.entailer.name, kit.reranker.name, EMBEDDED_MODEL} == set(REVISIONS)
+    monkeypatch.setitem(REVISIONS, "some/model", hub.COMMIT)
+    assert Downloads().folder_of("some/model").name == hub.COMMIT
+    assert [path for path, _ in hub.requests if hub.COMMIT not in path] == []
+
+
+@pytest.mark.parametrize(("name", "file"), [("some/model-GGUF", "m-q4_k_m.gguf"), ("some/model:q8_0", "m.Q8_0.gguf")])
+def test_of_a_repository_of_gguf_files_only_the_one_that_is_named_is_fetched(hub, name, file):
+    hub.files = {each: each.encode() for each in ("m-q4_k_m.gguf", "m.Q8_0.gguf", "m-F16.gguf")}
+    found = fetch_gguf(name, Downloads())
+    assert [path.name for path in found.parent.iterdir()] == [found.name] == [file]
+    with pytest.raises(UnavailableError, match="no GGUF file of that quantisation"):
+        fetch_gguf("some/model:Q2_K", Downloads())
+
+
+def test_a_model_that_cannot_be_quantised_is_refused_before_its_weights_are_fetched(hub):
+    with pytest.raises(UnavailableError, match=r"to a \.gguf file"):
+        fetch_gguf("some/model", Downloads())
+    assert not any("safetensors" in path for path, _ in hub.requests)

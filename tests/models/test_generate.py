@@ -21,7 +21,7 @@ def logged(app):
 
 def test_no_second_path_to_a_language_model_exists():
     package = Path(guardian.__file__).parent
-    ways_in = {"complete", "generate", "AutoModelForCausalLM", "pipeline", "apply_chat_template", "_backend"}
+    ways_in = {"complete", "generate", "AutoModelForCausalLM", "pipeline", "handle_chat_completions", "_backend"}
     users = set()
     for source in (
         path for name in ("guardian", "connectors", "policies") for path in (package.parent / name).rglob("*.py")

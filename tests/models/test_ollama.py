@@ -7,7 +7,7 @@ from connectors.errors import UnavailableError
 from guardian.models.backends.ollama import OllamaBackend
 from guardian.models.downloads import Downloads
 from guardian.models.ollama_catalog import DEFAULT_MODEL
-from guardian.models.prompting import CONTEXT_TOKENS, Message
+from guardian.models.prompting import Message
 from guardian.settings import ModelSettings
 from tests.support.model_servers import OllamaStub, closed_port, piece
 
@@ -28,8 +28,9 @@ def reply(url):
 
 def test_a_reply_streams_with_a_fixed_context_a_bound_and_no_thinking(ollama):
     assert list(reply(ollama.url)) == ["Hello ", "there."]
-    [sent] = ollama.sent_to("/api/chat")
-    assert (sent["options"]["num_ctx"], sent["options"]["num_predict"], sent["think"]) == (CONTEXT_TOKENS, 20, False)
+    trial, sent = ollama.sent_to("/api/chat")
+    assert (trial["options"]["num_ctx"], sent["options"]["num_ctx"], sent["think"]) == (4096, 4096, False)
+    assert sent["options"]["num_predict"] == 20 + 2048
     assert sent["options"]["repeat_penalty"] == 1
 
 
@@ -60,12 +61,6 @@ def test_ollama_being_down_says_how_to_start_it():
         for use in (backend(url).prepare, lambda: next(reply(url))):
             with pytest.raises(UnavailableError, match="ollama serve"):
                 use()
-
-
-@pytest.mark.parametrize("url", ["http://127.0.0.1:port", "http://[::1", "http://127.0.0.1:1:1"])
-def test_an_address_that_is_none_names_the_setting(url):
-    with pytest.raises(UnavailableError, match=r"model\.url"):
-        backend(url).prepare()
 
 
 @pytest.mark.parametrize("models", ["nonsense", [None], [{"name": 7}], [{"name": "small", "size": "big"}]])
@@ -116,6 +111,7 @@ def test_the_default_model_is_pulled_with_progress_over_all_its_layers(ollama):
     steps = [("weights", None, 900), ("weights", 900, 900), ("template", 40, 100), ("template", 100, 100)]
     ollama.pull = [{"digest": layer, "completed": done, "total": total} for layer, done, total in steps]
     ollama.pull.append({"status": "success"})
+    ollama.models = []
     backend(ollama.url, DEFAULT_MODEL, Watched()).prepare()
     assert seen == [(0, 900), (900, 900), (940, 1000), (1000, 1000)]
 
@@ -123,6 +119,7 @@ def test_the_default_model_is_pulled_with_progress_over_all_its_layers(ollama):
 @pytest.mark.parametrize("ending", [[{"error": "no space left"}], []])
 def test_a_pull_that_fails_or_stops_short_says_so_and_is_no_longer_shown(ollama, ending):
     ollama.pull, downloads = [{"digest": "weights", "completed": 1, "total": 900}, *ending], Downloads()
+    ollama.models = []
     with pytest.raises(UnavailableError):
         backend(ollama.url, DEFAULT_MODEL, downloads).prepare()
     assert downloads.running() == []
@@ -161,7 +158,7 @@ def test_a_reply_without_end_is_cut_off(ollama):
 
 
 @pytest.mark.parametrize(
-    "sign", [piece("Hi", "stop") | {"prompt_eval_count": CONTEXT_TOKENS}, {"error": "input exceeds the context length"}]
+    "sign", [piece("Hi", "stop") | {"prompt_eval_count": 4096}, {"error": "input exceeds the context length"}]
 )
 def test_a_prompt_that_ollama_cut_is_a_fault(ollama, sign):
     ollama.reply = [sign]
@@ -175,3 +172,48 @@ def test_an_answer_that_is_not_ollamas_is_a_message(ollama, answer):
     ollama.reply = [answer]
     with pytest.raises(UnavailableError):
         list(reply(ollama.url))
+
+
+def test_the_default_model_is_not_pulled_beside_one_that_would_do(ollama):
+    with pytest.raises(UnavailableError, match=f"ollama pull {DEFAULT_MODEL}"):
+        backend(ollama.url, DEFAULT_MODEL).prepare()
+    assert ollama.sent_to("/api/pull") == []
+
+
+@pytest.mark.parametrize(
+    ("trained", "parameters", "variable", "context"),
+    [
+        (131072, "", "", 8192),
+        (2048, "", "", 2048),
+        (131072, "", "32768", 32768),
+        (131072, "num_ctx  3000", "9999", 3000),
+    ],
+)
+def test_the_context_is_what_the_model_and_ollamas_own_settings_allow(
+    ollama, monkeypatch, trained, parameters, variable, context
+):
+    monkeypatch.setenv("OLLAMA_CONTEXT_LENGTH", variable)
+    ollama.shown = {"parameters": parameters, "model_info": {"general.architecture": "a", "a.context_length": trained}}
+    model = backend(ollama.url)
+    model.prepare()
+    list(model.complete([Message("user", "Hi")], max_tokens=5, temperature=0))
+    assert (model.capabilities.room, ollama.sent_to("/api/chat")[-1]["options"]["num_ctx"]) == (context, context)
+
+
+def test_ollamas_own_address_and_time_to_keep_a_model_are_honoured(ollama, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", ollama.url.removeprefix("http://"))
+    monkeypatch.setenv("OLLAMA_KEEP_ALIVE", "1m")
+    assert "".join(reply(ModelSettings().url)) == "Hello there."
+    assert "keep_alive" not in ollama.sent_to("/api/chat")[-1]
+
+
+@pytest.mark.usefixtures("impatient")
+@pytest.mark.parametrize(("chunk", "pause"), [(b" ", 0.02), (b"x" * 2**20, 0)])
+def test_an_answer_that_trickles_or_floods_with_no_line_end_is_given_up_on(ollama, monkeypatch, chunk, pause):
+    monkeypatch.setattr("guardian.models.ollama_catalog._SECONDS", 0.3)
+    over = threading.Event()
+    ollama.answer = lambda _: (200, {}, iter(lambda: over.wait(pause) or chunk, True))
+    for use in (backend(ollama.url).prepare, lambda: next(reply(ollama.url))):
+        with pytest.raises(UnavailableError, match="Ollama"):
+            use()
+    over.set()

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
+from guardian.models.backends import Capabilities
 from guardian.models.types import Entailments
 
 
@@ -53,7 +54,7 @@ class WordEntailer:
 class ScriptedModel:
     """Gives `replies` in turn, and the last one again. An exception among a reply's pieces is raised there."""
 
-    name = "scripted"
+    name, capabilities = "scripted", Capabilities()
 
     def __init__(self, *replies):
         self.replies, self.prompts, self.down = list(replies) or ["Thanks for telling me."], [], None
@@ -62,7 +63,7 @@ class ScriptedModel:
         if self.down:
             raise self.down
 
-    def complete(self, messages, *, max_tokens, temperature):
+    def complete(self, messages, *, max_tokens, temperature, schema=None):
         self.prompts.append("\n".join(message.content for message in messages))
         reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
         for piece in re.findall(r"\s*\S+", reply) if isinstance(reply, str) else reply:

@@ -61,10 +61,25 @@ def piece(text, done_reason=None):
 class OllamaStub(_Server):
     def __init__(self, *names):
         self.models = [{"name": name, "size": 10**9} for name in names]
-        self.reply, self.pull = [piece("Hello "), piece("there.", "stop")], []
+        self.reply, self.pull, self.shown = [piece("Hello "), piece("there.", "stop")], [], {}
 
     def answer(self, path):
-        return 200, {}, {"/api/tags": [{"models": self.models}], "/api/chat": self.reply, "/api/pull": self.pull}[path]
+        """`reply` may be a function of the request. Otherwise Guardian's trial sum gets a plain answer."""
+        if path == "/api/chat":
+            sent = self.requests[-1][1]
+            is_trial = "2 + 3" in sent["messages"][-1]["content"]
+            return (
+                200,
+                {},
+                self.reply(sent) if callable(self.reply) else [piece("5", "stop")] if is_trial else self.reply,
+            )
+        if path == "/api/pull" and {"status": "success"} in self.pull:
+            self.models.append({"name": self.requests[-1][1]["model"]})
+        return (
+            200,
+            {},
+            {"/api/tags": [{"models": self.models}], "/api/show": [self.shown], "/api/pull": self.pull}[path],
+        )
 
 
 class HubStub(_Server):

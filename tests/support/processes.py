@@ -38,7 +38,7 @@ class Installation:
             "model__backend": "none",
             "schedule__enabled": "false",
         } | settings
-        self.env = {name: value for name, value in os.environ.items() if not name.startswith("GUARDIAN_")}
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith(("GUARDIAN_", "OLLAMA_"))}
         self.env |= {f"GUARDIAN_{name.upper()}": str(value) for name, value in settings.items()}
 
     def without_models(self):

@@ -1,16 +1,25 @@
-"""A model that runs in this process, so that the first run needs nothing else."""
+"""A quantised model that llama.cpp runs in this process, so that the first run needs nothing else."""
 
+import queue
+import secrets
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from threading import Event
 from typing import Any
 from weakref import WeakValueDictionary
 
 from connectors.errors import UnavailableError
+from guardian.models.backends import Capabilities, Schema
+from guardian.models.backends.reasoning import Part, answer_in
 from guardian.models.downloads import Downloads
+from guardian.models.gguf_files import fetch_gguf
 from guardian.models.loading import LazyModel
 from guardian.models.prompting import Message
+
+_CONTEXT_TOKENS = 4096  # Memory for all of it is taken at once, and must fit beside the model in 8 GB.
+_IDLE_SECONDS = 20 * 60
 
 # A change of settings must not load a second copy.
 _shared: WeakValueDictionary[tuple[str, Downloads], LazyModel[Any]] = WeakValueDictionary()
@@ -18,55 +27,82 @@ _shared: WeakValueDictionary[tuple[str, Downloads], LazyModel[Any]] = WeakValueD
 
 class EmbeddedBackend:
     def __init__(self, name: str, downloads: Downloads) -> None:
-        self.name = name
-        self._downloads = downloads
-        self._model = _shared.setdefault((name, downloads), LazyModel(name, downloads.folder_of, _load))
+        self.name, self.capabilities = name, Capabilities(_CONTEXT_TOKENS, structured=True)
+        self._fetch = partial(fetch_gguf, downloads=downloads)
+        self._runtime = _shared.setdefault((name, downloads), LazyModel(name, self._fetch, _load))
 
     def prepare(self) -> str | None:
-        folder = self._downloads.folder_of(self.name)
-        # Hugging Face's cache names a folder after its revision. A folder of the user's own has none.
-        return folder.name if folder.parent.name == "snapshots" else None
+        file = self._fetch(self.name)
+        # Hugging Face's cache names a folder after its commit, and so is a file that Guardian made from one.
+        names = {"snapshots": file.parent.name, "quantised": file.stem}
+        return names.get(file.parent.parent.name)
 
     def complete(
-        self, messages: Sequence[Message], *, max_tokens: int, temperature: float
+        self, messages: Sequence[Message], *, max_tokens: int, temperature: float, schema: Schema | None = None
     ) -> Generator[str, None, bool]:
-        with self._model.use() as (tokenizer, model), ThreadPoolExecutor(1) as thread:
-            from transformers import TextIteratorStreamer
+        request = {
+            "messages": list(map(asdict, messages)),
+            "max_tokens": max_tokens + self.capabilities.reasoning_tokens,
+            "temperature": temperature,
+            "top_p": 0.9,
+            "stream": True,
+            "chat_template_kwargs": {"enable_thinking": False},
+        }
+        if schema:
+            request["response_format"] = {"type": "json_schema", "json_schema": {"schema": schema}}
+        # llama.cpp reads the chat template, so it knows reasoning that has no opening mark.
+        return answer_in(self._parts(request), self.name, max_tokens, unmarked=False, on_thought=self._note_thinking)
 
-            prompt = tokenizer.apply_chat_template(
-                list(map(asdict, messages)), add_generation_prompt=True, return_tensors="pt", return_dict=True
-            )
-            pieces, abandoned = TextIteratorStreamer(tokenizer, skip_prompt=True, skip_special_tokens=True), Event()
-            writing = thread.submit(
-                model.generate,
-                **prompt,
-                max_new_tokens=max_tokens,
-                streamer=pieces,
-                stopping_criteria=[lambda *_, **__: abandoned.is_set()],
-                **(
-                    {"do_sample": True, "temperature": temperature, "top_p": 0.9}
-                    if temperature
-                    else {"do_sample": False}
-                ),
-            )
-            writing.add_done_callback(lambda done: done.exception() and pieces.end())
+    def _parts(self, request: dict[str, Any]) -> Generator[Part, None, None]:
+        chunks: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
+        abandoned = Event()
+
+        def take(chunk: dict[str, Any]) -> bool:
+            chunks.put(chunk)
+            return abandoned.is_set()
+
+        with self._runtime.use() as runtime, ThreadPoolExecutor(1) as thread:
+            writing = thread.submit(runtime.handle_chat_completions, request, take)
+            writing.add_done_callback(lambda _: chunks.put(None))
             try:
-                yield from pieces
+                for chunk in iter(chunks.get, None):
+                    if "choices" not in chunk:
+                        raise self._failed(chunk.get("error", chunk).get("message"))
+                    for choice in chunk["choices"]:
+                        said = choice["delta"]
+                        yield Part(
+                            said.get("content") or "", said.get("reasoning_content", ""), choice["finish_reason"]
+                        )
             finally:
                 abandoned.set()
-            if error := writing.exception():
-                raise UnavailableError(
-                    cause=f"{self.name} failed: {str(error)[:200]}.",
-                    fix="Close other programs to free memory, or set model.name to a smaller model.",
-                )
-            return bool(writing.result().shape[1] - prompt["input_ids"].shape[1] < max_tokens)
+        raise self._failed(writing.exception() or "it stopped before it had finished")
+
+    def _note_thinking(self) -> None:
+        self.capabilities = replace(self.capabilities, thinks=True)
+
+    def _failed(self, why: object) -> UnavailableError:
+        return UnavailableError(
+            cause=f"{self.name} failed: {str(why)[:200]}. Nothing you wrote is lost.",
+            fix="Close other programs to free memory, or choose a smaller model in Settings.",
+        )
 
 
-def _load(folder: str) -> Any:
+def _load(file: str) -> Any:
     import torch
-    from transformers import AutoModelForCausalLM, AutoTokenizer
+    import xllamacpp
 
-    tokenizer = AutoTokenizer.from_pretrained(folder)
-    if not tokenizer.chat_template:
-        raise ValueError("it has no chat template, so choose an instruction-tuned model")
-    return tokenizer, AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32).eval()
+    settings = xllamacpp.CommonParams()
+    settings.model.path = file
+    settings.n_gpu_layers, settings.no_op_offload, settings.no_kv_offload = 0, True, True
+    settings.fit_params = False
+    settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = torch.get_num_threads()
+    # One slot keeps the last prompt, and only what follows the shared start is read again.
+    settings.n_ctx, settings.n_parallel, settings.cache_ram_mib = _CONTEXT_TOKENS, 1, 0
+    settings.n_ubatch = 128
+    # The weights are rearranged for the processor, so a mapped file would stay in memory beside its copy.
+    settings.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
+    settings.sleep_idle_seconds = _IDLE_SECONDS
+    # The runtime always listens on a loopback port. Nothing is given this key, so nothing can use it.
+    settings.api_keys, settings.ui, settings.endpoint_slots = [secrets.token_urlsafe()], False, False
+    settings.n_threads_http, settings.verbosity = 1, -1  # Its log can quote a prompt.
+    return xllamacpp.Server(settings)

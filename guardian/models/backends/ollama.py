@@ -1,92 +1,167 @@
 """A model served by Ollama."""
 
 import json
-import time
+import os
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import chain
+from typing import TYPE_CHECKING, Literal
 
 import httpx
 
 from connectors.errors import UnavailableError
+from guardian.models.backends import Capabilities, Schema
+from guardian.models.backends.reasoning import Part, answer_in, holds_reasoning
+from guardian.models.choice import best_of
 from guardian.models.downloads import Downloads
-from guardian.models.ollama_catalog import DEFAULT_MODEL, OllamaDownError, installed_as, is_local, is_remote
-from guardian.models.prompting import CONTEXT_TOKENS, Message, estimate_tokens
+from guardian.models.ollama_catalog import (
+    DEFAULT_MODEL,
+    Installed,
+    OllamaDownError,
+    bounded,
+    describe,
+    installed_as,
+    installed_models,
+    is_local,
+    is_remote,
+)
+from guardian.models.prompting import Message, estimate_tokens
 from guardian.settings import ModelSettings
 
 if TYPE_CHECKING:
     import ollama
 
 # The waits allow for two cores that have other work too.
-_LOADING_SECONDS, _TOKENS_READ_A_SECOND, _SECONDS_A_TOKEN = 110, 25, 1.5
+_LOADING_SECONDS, _TOKENS_READ_A_SECOND, _SECONDS_A_TOKEN, _THINKING_SECONDS = 110, 25, 1.5, 300
 _PULL_TIMEOUT = httpx.Timeout(240, connect=5)
+_USUAL_CONTEXT = 8192
 _NEARLY_FULL = 8
-_LONGEST_TOKEN = 40  # In characters. It bounds a server that ignores `num_predict`.
+_SUM = [Message("user", "What is 2 + 3? Answer with the number alone.")]
+_TOKENS_FOR_A_SUM, _TOKENS_FOR_THINKING_OF_IT = 24, 400
+
+_Reasoning = Literal["none", "apart", "unmarked"]
+"""None when told not to; in a field of its own, when asked for; in the text, where it may have no opening mark."""
 
 
 class OllamaBackend:
     def __init__(self, settings: ModelSettings, downloads: Downloads) -> None:
-        self.name = settings.name
+        self.name, self.capabilities = settings.name, Capabilities()
         self._settings, self._downloads = settings, downloads
+        self._installed: Installed | None = None
+        self._can_think = False
+        self._reasoning: _Reasoning | None = None
 
     def prepare(self) -> str | None:
-        self._refuse_remote(is_remote(self.name, self._settings.url))
-        found = installed_as(self.name, self._settings.url)
-        if not found and self.name == DEFAULT_MODEL:
+        url = self._settings.url
+        self._refuse_remote(is_remote(self.name, url))
+        found = installed_as(self.name, url)
+        if not found and self.name == DEFAULT_MODEL and not best_of(installed_models(url)):
             self._pull()
-            found = installed_as(self.name, self._settings.url)
-        elif not found:
+            found = installed_as(self.name, url)
+        if not found:
             raise UnavailableError(
                 cause=f"Ollama is running but has no model named {self.name}.",
-                fix=f"Run `ollama pull {self.name}`, or change model.name in Settings.",
+                fix=f"Run `ollama pull {self.name}`, or choose another model in Settings.",
             )
         self._refuse_remote(any(model.in_cloud for model in found))
-        return found[0].digest if found else None
+        if found[0] != self._installed:
+            self._learn_about(found[0])
+        return found[0].digest
 
     def complete(
-        self, messages: Sequence[Message], *, max_tokens: int, temperature: float
+        self, messages: Sequence[Message], *, max_tokens: int, temperature: float, schema: Schema | None = None
     ) -> Generator[str, None, bool]:
-        wait = _LOADING_SECONDS + estimate_tokens(messages) / _TOKENS_READ_A_SECOND
-        deadline, length = time.monotonic() + wait + max_tokens * _SECONDS_A_TOKEN, 0
+        if self._reasoning is None:
+            self._note(self._reasoning_over_a_sum())
+        parts = self._parts(messages, max_tokens, self.capabilities.reasoning_tokens, temperature, schema)
+        unmarked = self._reasoning == "unmarked"
+        return (yield from answer_in(parts, self.name, max_tokens, unmarked=unmarked, on_thought=self._note_thought))
+
+    def _learn_about(self, model: Installed) -> None:
+        told = describe(self.name, self._settings.url)
+        stated = os.environ.get("OLLAMA_CONTEXT_LENGTH", "")
+        wanted = told.own_context or (int(stated) if stated.isdecimal() else 0) or _USUAL_CONTEXT
+        context = min(wanted, told.trained_context or Capabilities().context_tokens)
+        self.capabilities = Capabilities(context, structured=not model.in_cloud)
+        self._can_think = "thinking" in (told.capabilities or model.capabilities or ())
+        self._installed, self._reasoning = model, None
+
+    def _reasoning_over_a_sum(self) -> _Reasoning:
+        """Some models that are told not to think do so anyway, with no mark. Only a trial shows it."""
+        text, limit = "", _TOKENS_FOR_A_SUM if self._can_think else _TOKENS_FOR_THINKING_OF_IT
+        with closing(self._parts(_SUM, limit)) as parts:
+            for count, part in enumerate(parts):
+                text += part.text
+                is_cut = part.end == "length" or count > limit
+                if part.thought.strip() or (self._can_think and (is_cut or holds_reasoning(text))):
+                    return "apart"
+                if holds_reasoning(text):
+                    return "unmarked"
+                if part.end or is_cut:
+                    break
+        return "none"
+
+    def _note_thought(self) -> None:
+        if self._reasoning == "none":
+            self._note("apart" if self._can_think else "unmarked")
+
+    def _note(self, reasoning: _Reasoning) -> None:
+        self._reasoning = reasoning
+        self.capabilities = replace(self.capabilities, thinks=reasoning != "none")
+
+    def _parts(
+        self,
+        messages: Sequence[Message],
+        max_tokens: int,
+        reasoning_tokens: int = 0,
+        temperature: float = 0,
+        schema: Schema | None = None,
+    ) -> Generator[Part, None, None]:
+        context, is_graded = self.capabilities.context_tokens, self._installed and self._installed.family == "gptoss"
         request = {
             "model": self.name,
             "messages": list(map(asdict, messages)),
-            "think": False,
+            "think": self._can_think and self._reasoning == "apart" and ("low" if is_graded else True),
             "truncate": False,
-            "keep_alive": "20m",
+            "format": schema,
+            "keep_alive": None if "OLLAMA_KEEP_ALIVE" in os.environ else "20m",
             "options": {
-                "num_ctx": CONTEXT_TOKENS,  # The same for every call, or Ollama loads the model again.
-                "num_predict": max_tokens,
+                "num_ctx": context,  # The same for every call, or Ollama loads the model again.
+                "num_predict": max_tokens + reasoning_tokens,
                 "temperature": temperature,
                 "repeat_penalty": 1.0,  # With one, a small model swerves from the user's words, and even misspells.
             },
         }
-        with self._explained(), closing(self._parts(request, wait)) as parts:
-            for part in parts:
+        wait = _LOADING_SECONDS + estimate_tokens(messages) / _TOKENS_READ_A_SECOND
+        writing = max_tokens * _SECONDS_A_TOKEN + (_THINKING_SECONDS if self.capabilities.thinks else 0)
+        with self._explained(), closing(self._responses(request, wait, wait + writing)) as responses:
+            for each in responses:
                 # An older Ollama ignores `truncate`, and this count is the only sign.
-                if (part.prompt_eval_count or 0) >= CONTEXT_TOKENS - _NEARLY_FULL:
+                if (each.prompt_eval_count or 0) >= context - _NEARLY_FULL:
                     raise self._prompt_cut()
-                yield (text := part.message.content or "")
-                length += len(text)
-                if part.done or length > max_tokens * _LONGEST_TOKEN:
-                    return bool(part.done) and part.done_reason != "length"
-                if time.monotonic() > deadline:
-                    raise self._hung()
+                part = Part(each.message.content or "", each.message.thinking or "")
+                yield replace(part, end="length" if each.done_reason == "length" else "stop") if each.done else part
         raise self._broke_off()
 
-    def _parts(self, request: dict[str, object], wait: float) -> Generator["ollama.ChatResponse", None, None]:
+    def _responses(
+        self, request: dict[str, object], wait: float, in_all: float
+    ) -> Generator["ollama.ChatResponse", None, None]:
         """By plain HTTP, because Ollama's client can neither send `truncate` nor set a wait for one call."""
         import ollama
 
-        with self._http.stream("POST", "/api/chat", json=request, timeout=httpx.Timeout(wait, connect=5)) as response:
+        sent = {name: value for name, value in request.items() if value is not None}
+        with self._http.stream("POST", "/api/chat", json=sent, timeout=httpx.Timeout(wait, connect=5)) as response:
             if not response.is_success:
-                raise ollama.ResponseError(response.read().decode(errors="replace"))
-            for line in filter(None, response.iter_lines()):
-                if "error" in (part := json.loads(line)):
-                    raise ollama.ResponseError(line)
-                yield ollama.ChatResponse.model_validate(part)
+                raise ollama.ResponseError(b"".join(bounded(response, wait)).decode(errors="replace"))
+            unfinished = b""
+            for chunk in chain(bounded(response, in_all), [b"\n"]):
+                *lines, unfinished = (unfinished + chunk).split(b"\n")
+                for line in filter(bytes.strip, lines):
+                    if "error" in (part := json.loads(line)):
+                        raise ollama.ResponseError(line.decode())
+                    yield ollama.ChatResponse.model_validate(part)
 
     def _pull(self) -> None:
         done, sizes = {}, {}
@@ -103,7 +178,7 @@ class OllamaBackend:
         if remote and not self._settings.allow_remote:
             raise UnavailableError(
                 cause=f"{self.name} at {self._settings.url} would send your words to another computer.",
-                fix="Choose a local model, or set model.allow_remote = true in config.toml.",
+                fix="Choose a local model, or turn on model.allow_remote in Settings.",
             )
 
     @cached_property
@@ -128,7 +203,7 @@ class OllamaBackend:
                 raise self._prompt_cut() from None
             raise UnavailableError(
                 cause=f"Ollama failed with {self.name}: {str(error.error)[:200]}.",
-                fix=f"Check that `ollama run {self.name}` works, or change model.name in Settings.",
+                fix=f"Check that `ollama run {self.name}` works, or choose another model in Settings.",
             ) from None
         except httpx.ReadTimeout:
             raise self._hung() from None
@@ -152,5 +227,5 @@ class OllamaBackend:
     def _prompt_cut(self) -> UnavailableError:
         return UnavailableError(
             cause=f"That was more text than {self.name} can read at once, so its reply cannot be trusted.",
-            fix=f"Send less at a time, or choose a model with a context of {CONTEXT_TOKENS} tokens or more.",
+            fix="Send less at a time, or choose a model with a longer context.",
         )
