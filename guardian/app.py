@@ -180,8 +180,9 @@ class Guardian:
         with self.worker.giving_way():
             return self._previews.of(*drafts)
 
-    def undo_correction(self, correction_id: str) -> None:
-        self.memory.forget(self.corrections.undo(correction_id))
+    def undo_correction(self, correction_id: str, **how: bool) -> None:
+        with self.store.db.transaction():
+            self.memory.forget(self.corrections.undo(correction_id, **how))
 
     def rebuild_indexes(self) -> None:
         with self.home.lock("work"):
