@@ -27,7 +27,7 @@ def judged_as(reading: Reading) -> str:
 
 def exception_of(score: StoredScore, reading: Reading) -> str | None:
     """The excepted subject that the post is about."""
-    return score.exception if score.exception in _excepted_subjects(reading) else None
+    return None if score.exception is None else _excepted_subjects(reading)[score.exception]
 
 
 def claims_of(reading: Reading) -> list[str]:
@@ -118,13 +118,13 @@ class Assessment:
             )
         return scores
 
-    def _exception_for(self, text: str) -> tuple[str | None, bool]:
+    def _exception_for(self, text: str) -> tuple[int | None, bool]:
         """The exception that a post falls under, and whether that is known yet."""
         is_settled = True
-        for subject, claim in zip(_excepted_subjects(self._reading), self._exception_claims, strict=True):
+        for index, claim in enumerate(self._exception_claims):
             logits = [self._answers[claim].get(row) for row in self._survey.window.rows_of[text].values()]
             if any(logit is not None and logit > _EXCEPTION_HOLDS for logit in logits):
-                return subject, True
+                return index, True
             is_settled &= None not in logits
         return None, is_settled
 

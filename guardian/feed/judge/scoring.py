@@ -1,17 +1,22 @@
-"""Keeps the stored scores level with the posts, the values and the corrections, in short steps."""
+"""Keeps the stored scores level with the posts, the values and the corrections, in short steps.
 
-from collections.abc import Sequence
+The recent posts come first. All others that wait are then read a batch at a time, beside the recent ones.
+"""
 
-from guardian.feed.judge import head
-from guardian.feed.judge.assessment import Assessment, best_passages, claims_of, first_scores
-from guardian.feed.judge.survey import CORRECTIONS_KEPT_IN_VIEW, Survey, Surveyor
+from collections.abc import Collection, Mapping, Sequence
+
+from guardian.feed.judge.assessment import Assessment, claims_of, first_scores, judged_as
+from guardian.feed.judge.likeness import likeness_scores
+from guardian.feed.judge.survey import BATCH, CORRECTIONS_KEPT_IN_VIEW, Survey, Surveyor
 from guardian.models.types import Entailer
 from guardian.store import Store
+from guardian.store.backlog import Backlog
+from guardian.store.corrections import Lesson
 from guardian.store.posts import text_hash
 from guardian.store.scores import LIKENESS, StoredScore
 from guardian.store.work import Task
 from policies.values import Value
-from policies.verdicts import MATCH
+from policies.verdicts import Correction
 
 EMBEDDED_IN_A_STEP = 256
 _ASKED_IN_A_STEP = 16
@@ -21,12 +26,14 @@ _EMBEDDED_IN_PASSING = 32
 class Judge:
     def __init__(self, store: Store, surveyor: Surveyor, entailer: Entailer) -> None:
         self._store, self._surveyor, self._entailer = store, surveyor, entailer
+        self._backlog = Backlog(store.db)
         self._latest: Assessment | None = None
+        self._batch: list[str] = []
 
     def score(self, tasks: Sequence[Task]) -> Sequence[Task]:
-        """Scores from what is known already. It asks the entailment model nothing, so it is quick."""
+        """Scores the recent posts from what is known already. It asks the entailment model nothing, so it is quick."""
         wanted = {str(task.subject) for task in tasks}
-        values = [value for value in self._store.values.all() if value.id in wanted and value.is_judged]
+        values, has_likeness = self._follow(wanted)
         posts = self._surveyor.recent_posts()
         if values and posts:
             quick = self._surveyor.quick(posts, EMBEDDED_IN_A_STEP)
@@ -36,22 +43,36 @@ class Judge:
             full = self._surveyor.of_recent(_EMBEDDED_IN_PASSING) if begun else None
             for value in values:
                 if full and value in begun:
-                    self._store.scores.save(value.id, self.assess(full, value).scores())
+                    self._save(value.id, self.assess(full, value).scores())
                 else:
-                    self._store.scores.save(value.id, first_scores(quick, value.reading), only_new=True)
+                    self._save(value.id, first_scores(quick, value.reading), only_new=True)
             self._store.work.add("refine", [value.id for value in values])
-        if LIKENESS in wanted:
-            self._store.work.add("refine", [] if self._score_likeness(_EMBEDDED_IN_PASSING) else [LIKENESS])
+        if has_likeness and not self._read(LIKENESS, self._surveyor.of_recent(_EMBEDDED_IN_PASSING)):
+            self._store.work.add("refine", [LIKENESS])
+        if self._backlog.next(1, besides=[each.id for each in posts]):
+            self._store.work.add("backlog")
         return tasks
 
     def refine(self, tasks: Sequence[Task]) -> Sequence[Task]:
-        return [task for task in tasks if self._refine(str(task.subject))]
+        survey = self._surveyor.of_recent(EMBEDDED_IN_A_STEP // 2)
+        return [task for task in tasks if self._read(str(task.subject), survey)]
+
+    def catch_up(self, tasks: Sequence[Task]) -> Sequence[Task]:
+        """A step through the posts that are not among the recent ones."""
+        if not self._backlog.values_for(self._batch):
+            self._batch = self._backlog.next(BATCH)
+        waiting = self._backlog.values_for(self._batch)
+        if not waiting:
+            return tasks
+        if survey := self._surveyor.of_recent(EMBEDDED_IN_A_STEP // 2, and_posts=self._batch):
+            texts = {survey.texts_of_post[each] for each in self._batch if each in survey.texts_of_post}
+            self._read(waiting[0], survey, only=texts)
+        return []
 
     def assess(self, survey: Survey, value: Value) -> Assessment:
         """A step ends with the head that the next one starts from, so the latest is kept."""
         answers = {claim: self._answers(survey, claim) for claim in claims_of(value.reading)}
-        lessons = self._store.corrections.lessons_for(value.id, CORRECTIONS_KEPT_IN_VIEW)
-        given = survey, value.reading, answers, lessons + self._store.examples.lessons_for(value.id)
+        given = survey, value.reading, answers, self._lessons(value)
         latest = self._latest
         self._latest = latest = latest if latest and latest.is_of(*given) else Assessment(*given)
         return latest
@@ -67,45 +88,63 @@ class Judge:
             )
         return bool(pairs)
 
-    def _refine(self, value_id: str) -> bool:
-        """Whether the value's scores are final."""
-        if value_id == LIKENESS:
-            return self._score_likeness(EMBEDDED_IN_A_STEP)
-        value = self._store.values.get(value_id)
-        if value is None or not value.is_judged:
-            return True
-        survey = self._surveyor.of_recent(EMBEDDED_IN_A_STEP // 2)
+    def _follow(self, wanted: Collection[str]) -> tuple[list[Value], bool]:
+        """Queues the posts that a change bears on. Gives the values to judge, and whether there is likeness to score."""
+        store, since = self._store, self._surveyor.a_day_ago()
+        with store.db.transaction():
+            values = [value for value in store.values.all() if value.id in wanted and value.is_judged]
+            corrections = self._under_no_value() if LIKENESS in wanted else []
+            reworded = [
+                value
+                for value in values
+                if self._backlog.follow(
+                    *(value.id, judged_as(value.reading), text_hash(repr(self._lessons(value)))),
+                    *(list(map(self._question, claims_of(value.reading))), since),
+                )
+            ]
+            for value in reworded:
+                store.scores.clear(value.id, but_those_as=judged_as(value.reading))
+            if corrections:
+                self._backlog.follow(LIKENESS, "", text_hash(repr([each.id for each in corrections])), [], since)
+            for idle in {*wanted} - {value.id for value in values} - ({LIKENESS} if corrections else set()):
+                store.scores.clear(idle)
+        return values, bool(corrections)
+
+    def _read(self, value_id: str, survey: Survey | None, only: Collection[str] | None = None) -> bool:
+        """A step of close reading, which scores `only` those texts if they are given. Whether the scores are final."""
         if survey is None:
             return False
-        asked = self.ask_more(survey, value)
-        self._store.scores.save(value_id, self.assess(survey, value).scores())
+        value, asked = self._store.values.get(value_id), False
+        if value_id == LIKENESS:
+            scores = likeness_scores(survey, self._under_no_value())
+        elif value and value.is_judged:
+            asked = self.ask_more(survey, value)
+            scores = self.assess(survey, value).scores()
+        else:
+            scores = {}
+        texts = survey.window.rows_of if only is None else only
+        self._save(value_id, {text: score for text, score in scores.items() if text in texts})
+        if not asked:
+            self._backlog.settle(value_id, {post: text for post, text in survey.texts_of_post.items() if text in texts})
         return not asked
 
-    def _score_likeness(self, embed_at_most: int) -> bool:
-        """Carries corrections that belong to no value over to posts much like theirs. Whether it is done."""
-        corrections = self._store.corrections.under_no_value(CORRECTIONS_KEPT_IN_VIEW)
-        corrections += self._store.examples.under_no_value()
-        if all(each.action == "show" for each in corrections):
-            self._store.scores.clear(LIKENESS)
-            return True
-        survey = self._surveyor.of_recent(embed_at_most)
-        if survey is None:
-            return False
-        by_row = {
-            row: each for each in reversed(corrections) for row in survey.rows_of_post.get(each.post_id or "", ())
-        }
-        if by_row:
-            nearest, margins = head.most_alike(survey.features, list(by_row))
-            corrected = list(by_row.values())
-            followed = [corrected[index] for index in nearest]
-            scores = {
-                text: StoredScore("", match, "embedding", position, int(followed[row].id), None)
-                if match >= MATCH and followed[row].action != "show"
-                else StoredScore("", 0.0, "embedding", 0, None, None)
-                for text, (position, row, match) in best_passages(survey, head.to_score(margins)).items()
-            }
-            self._store.scores.save(LIKENESS, scores)
-        return True
+    def _save(self, value_id: str, scores: Mapping[str, StoredScore], *, only_new: bool = False) -> None:
+        """Unless the value was removed meanwhile: then nothing of it may stay."""
+        with self._store.db.transaction():
+            if value_id == LIKENESS or self._store.values.get(value_id):
+                self._store.scores.save(value_id, scores, only_new=only_new)
+            else:
+                self._store.scores.clear(value_id)
+
+    def _lessons(self, value: Value) -> list[Lesson]:
+        store = self._store
+        return store.corrections.lessons_for(value.id, CORRECTIONS_KEPT_IN_VIEW) + store.examples.lessons_for(value.id)
+
+    def _under_no_value(self) -> list[Correction]:
+        """None, if they all ask to show a post: there is nothing for those to undo."""
+        store = self._store
+        corrections = store.corrections.under_no_value(CORRECTIONS_KEPT_IN_VIEW) + store.examples.under_no_value()
+        return corrections if any(each.action != "show" for each in corrections) else []
 
     def _answers(self, survey: Survey, claim: str) -> dict[int, float]:
         known = self._store.scores.entailments(self._question(claim), survey.window.hashes)

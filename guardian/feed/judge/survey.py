@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import count, islice
 
 import numpy as np
@@ -12,10 +12,12 @@ from guardian.feed.judge.space import Space
 from guardian.feed.judge.window import Window
 from guardian.models.types import Embedder, Floats
 from guardian.store import Store
+from guardian.store.backlog import Backlog
 from guardian.store.posts import StoredPost
 from guardian.store.vectors import VectorIndex
 
-RECENT_AT_LEAST, RECENT_AT_MOST, _RECENT_FOR = 1000, 4000, timedelta(days=1)
+RECENT_AT_LEAST, _RECENT_FROM_ELSEWHERE = 1000, 500
+BATCH = 1000
 CORRECTIONS_KEPT_IN_VIEW = 500
 _SHARE_OF_FIRST_SPACE = 0.4
 
@@ -26,6 +28,8 @@ class Survey:
     features: Floats
     """A row for each of the window's passages, then those of corrected posts that have expired."""
     rows_of_post: dict[str, list[int]]
+    texts_of_post: dict[str, str]
+    """Each stored post's text hash, by its id."""
     spaces: list[tuple[Space, float]]
     """Each with its weight."""
 
@@ -43,14 +47,16 @@ class Surveyor:
         self._first = Space(multilingual, VectorIndex(store.folder, f"posts-{multilingual.name}"))
         self._second = Space(english, VectorIndex(store.folder, f"posts-{english.name}"), prefix="query: ")
         self.indexes = self._first.index, self._second.index
-        self._latest: tuple[str, Survey | None] = "", None
+        self._backlog = Backlog(store.db)
+        self._latest: dict[bool, tuple[str, Survey]] = {}
 
     def recent_posts(self) -> list[StoredPost]:
-        """With the corrected ones, however old: they are what the heads learn from."""
-        since = self._clock.now() - _RECENT_FOR
-        recent = self._store.posts.latest_arrivals(at_least=RECENT_AT_LEAST, since=since, at_most=RECENT_AT_MOST)
-        corrected = {each.post_id or "" for each in self._store.corrections.newest(CORRECTIONS_KEPT_IN_VIEW)}
-        return recent + self._store.posts.by_ids(corrected - {each.id for each in recent})
+        """The latest from Home and from other sources, and the corrected ones however old: the heads learn from those."""
+        return self._store.posts.by_ids(self._recent_ids())
+
+    def a_day_ago(self) -> datetime:
+        """Posts that came since then are judged even if they have been read: a digest will count them."""
+        return self._clock.now() - timedelta(days=1)
 
     def quick(self, posts: list[StoredPost], embed_at_most: int) -> Survey | None:
         """In the first space alone, which is enough for first verdicts. None if more are left to embed."""
@@ -60,13 +66,13 @@ class Surveyor:
         spaces = [(self._first, _SHARE_OF_FIRST_SPACE), (self._second, 1 - _SHARE_OF_FIRST_SPACE)]
         return self._survey(posts, spaces, embed_at_most)
 
-    def of_recent(self, embed_at_most: int) -> Survey | None:
+    def of_recent(self, embed_at_most: int, and_posts: Sequence[str] = ()) -> Survey | None:
         """The full survey of the recent posts: the same one, for as long as they are the same."""
-        mark = self._store.scores.mark_of_inputs(self._clock.now() - _RECENT_FOR, RECENT_AT_LEAST, RECENT_AT_MOST)
-        made_from, survey = self._latest
-        if survey is None or made_from != mark:
-            survey = self.full(self.recent_posts(), embed_at_most)
-            self._latest = mark, survey
+        ids = self._recent_ids().union(and_posts)
+        mark = self._store.scores.mark_of_inputs(ids)
+        made_from, survey = self._latest.get(bool(and_posts), ("", None))
+        if made_from != mark and (survey := self.full(self._store.posts.by_ids(ids), embed_at_most)):
+            self._latest[bool(and_posts)] = mark, survey
         return survey
 
     def remember(self, corrected: Sequence[StoredPost]) -> None:
@@ -81,8 +87,9 @@ class Surveyor:
                     )
 
     def drop_all_but_recent(self) -> list[str]:
-        """No older post is ever judged again. Gives the hashes of the passages whose vectors stay."""
-        hashes = Window.over(self.recent_posts()).hashes
+        """Gives the hashes of the passages whose vectors stay: those that the judge may soon need again."""
+        ids = self._recent_ids().union(self._backlog.in_reach(self.a_day_ago()), self._backlog.next(BATCH))
+        hashes = Window.over(self._store.posts.by_ids(ids)).hashes
         self._first.keep_only(hashes)
         self._second.keep_only(hashes)
         return hashes
@@ -90,7 +97,14 @@ class Surveyor:
     def clear(self) -> None:
         self._first.clear()
         self._second.clear()
-        self._latest = "", None
+        self._latest = {}
+
+    def _recent_ids(self) -> set[str]:
+        return {
+            *self._backlog.latest(at_home=True, limit=RECENT_AT_LEAST),
+            *self._backlog.latest(at_home=False, limit=_RECENT_FROM_ELSEWHERE),
+            *(each.post_id for each in self._store.corrections.newest(CORRECTIONS_KEPT_IN_VIEW) if each.post_id),
+        }
 
     def _survey(self, posts: list[StoredPost], spaces: list[tuple[Space, float]], embed_at_most: int) -> Survey | None:
         window, columns = Window.over(posts), []
@@ -104,4 +118,4 @@ class Surveyor:
         further_rows = count(len(window.hashes))
         rows = {each.id: list(window.rows_of[each.text_hash].values()) for each in posts}
         rows |= {post_id: list(islice(further_rows, len(kept[0][post_id]))) for post_id in expired}
-        return Survey(window, np.hstack(columns), rows, spaces)
+        return Survey(window, np.hstack(columns), rows, {each.id: each.text_hash for each in posts}, spaces)
