@@ -2,26 +2,32 @@
 
 from collections.abc import Sequence
 
+from policies.conditions import concerns
 from policies.values import Value
-from policies.verdicts import DOUBT, Case, CorrectionAction, covers_author, threshold
+from policies.verdicts import DOUBT, Case, CorrectionAction, ruling_on, threshold
 
 QUESTIONS_A_DAY = 5
 _DOUBTFUL_WITHIN = 0.25
 
 
 def lessons_from(action: CorrectionAction, named: Value | None, case: Case, values: Sequence[Value]) -> dict[str, bool]:
-    """For each value that the correction bears on, whether the post matches it."""
-    if named:
-        return {named.id: named.reading.action == action} if _can_learn(named, case) else {}
-    scored = [
-        (value, case.scores[value.id].match) for value in values if value.id in case.scores and _can_learn(value, case)
-    ]
-    lessons = {
-        value.id: False for value, match in scored if match >= threshold(value) and value.reading.action != action
+    """For each value that the correction bears on, whether the post matches what the judge was asked."""
+    learning = [value for value in values if _can_learn(value, case)]
+    falls_under = {
+        value.id: False
+        for value in learning
+        if value.reading.action != action and ruling_on(value, case).outcome in ("met", "judged")
     }
-    # With no value named, only one that came close is taken to be meant: the user may mean none of them.
-    close = [(match, value.id) for value, match in scored if value.reading.action == action and match >= DOUBT]
-    return lessons | {max(close)[1]: True} if close else lessons
+    if named:
+        # To unfold a post speaks against every value that folds it, whichever is named.
+        folding = {value.id for value in learning if value.reading.action == named.reading.action == "fold"}
+        falls_under = {value_id: False for value_id in falls_under if value_id in folding}
+        falls_under[named.id] = named.reading.action == action
+    else:
+        # Only a value that came close is taken to be meant: the user may mean none of them.
+        near = [(_fit(value, case), value.id) for value in learning if value.reading.action == action]
+        falls_under |= {max(near)[1]: True} if near and max(near)[0] >= DOUBT else {}
+    return {each.id: falls_under[each.id] != each.reading.spares_matches for each in learning if each.id in falls_under}
 
 
 def doubt_about(case: Case, value: Value) -> float:
@@ -32,5 +38,15 @@ def doubt_about(case: Case, value: Value) -> float:
     return max(0.0, 1 - abs(score.match - threshold(value)) / _DOUBTFUL_WITHIN)
 
 
+def _fit(value: Value, case: Case) -> float:
+    """How nearly the post falls under the value, from 0 to 1."""
+    score = case.scores.get(value.id)
+    if ruling_on(value, case).outcome == "met":
+        return 1.0
+    if score is None:
+        return 0.0
+    return 1 - score.match if value.reading.spares_matches else score.match
+
+
 def _can_learn(value: Value, case: Case) -> bool:
-    return value.is_judged and covers_author(value, case.handle)
+    return value.is_judged and concerns(value.reading, case.post, case.came)

@@ -62,7 +62,7 @@ class Scores:
         )
 
     def clear(self, value_id: str, but_those_as: str | None = None) -> None:
-        """With the answers to its claims. They are filed by a hash, which a guess at the value could be tried against."""
+        """With the answers to its claims. They are filed by a hash, on which a guess at the value could be tried."""
         with self._db.transaction():
             self._db.rows("DELETE FROM scores WHERE value_id = ? AND judged_as IS NOT ?", int(value_id), but_those_as)
             if but_those_as or self._db.rows("DELETE FROM judged_values WHERE value_id = ? RETURNING 1", int(value_id)):

@@ -89,7 +89,7 @@ class Judge:
         return bool(pairs)
 
     def _follow(self, wanted: Collection[str]) -> tuple[list[Value], bool]:
-        """Queues the posts that a change bears on. Gives the values to judge, and whether there is likeness to score."""
+        """Queues the posts that a change bears on. Gives the values to judge, and whether to score likeness."""
         store, since = self._store, self._surveyor.a_day_ago()
         with store.db.transaction():
             values = [value for value in store.values.all() if value.id in wanted and value.is_judged]

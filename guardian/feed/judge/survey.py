@@ -51,7 +51,7 @@ class Surveyor:
         self._latest: dict[bool, tuple[str, Survey]] = {}
 
     def recent_posts(self) -> list[StoredPost]:
-        """The latest from Home and from other sources, and the corrected ones however old: the heads learn from those."""
+        """The latest from Home and from elsewhere, and the corrected ones however old: the heads learn from those."""
         return self._store.posts.by_ids(self._recent_ids())
 
     def a_day_ago(self) -> datetime:

@@ -36,8 +36,8 @@ def count(app, table):
 def test_after_a_long_sleep_home_is_read_first_and_work_is_pending_until_all_is(app):
     value = app.values.state("No football")
     settle(app)
-    home = receive(app, *(f"football home{number}" for number in range(14)))
-    others = from_a_hashtag(app, [f"football other{number}" for number in range(20)])
+    home = receive(app, *(f"footballer home{number}" for number in range(14)))
+    others = from_a_hashtag(app, [f"footballer other{number}" for number in range(20)])
     while stages(app, value, home + others) != {"entailment"}:
         assert app.status().pending
         assert is_judging(app.store)
@@ -63,7 +63,7 @@ def test_a_new_strict_value_leaves_no_post_waiting_even_across_restarts(open_app
 
 
 def test_a_post_that_is_unread_again_or_no_longer_hidden_is_read_then(app, now):
-    read, hidden, *_ = receive(app, "football early", "football muted", *texts("later", 6))
+    read, hidden, *_ = receive(app, "footballer early", "footballer muted", *texts("later", 6))
     app.store.db.rows("UPDATE posts SET marking = 1 WHERE id = ?", read)
     app.store.db.rows("INSERT INTO hidden_posts VALUES (?)", hidden)
     now.advance(days=2)
@@ -78,7 +78,9 @@ def test_a_post_that_is_unread_again_or_no_longer_hidden_is_read_then(app, now):
 
 def test_a_correction_and_its_undoing_reach_posts_beyond_the_recent_ones(app, now):
     value = app.values.state("No football")
-    old, *_, new = receive(app, "derby penalty keeper whistle", *texts("later", 9), "derby penalty keeper whistle crowd")
+    old, *_, new = receive(
+        app, "derby penalty keeper whistle", *texts("later", 9), "derby penalty keeper whistle crowd"
+    )
     settle(app)
     correction = app.corrections.correct(new, "fold", value.id)
     settle(app)

@@ -35,7 +35,7 @@ def test_each_post_is_embedded_once_whatever_changes_and_across_restarts(open_ap
 
 def test_first_verdicts_come_before_any_entailment_which_then_reads_about_a_fifth(open_app, kit):
     app = open_app(models=kit)
-    posts = receive(app, "football", *FILLER)
+    posts = receive(app, "footballer", *FILLER)
     app.values.state("No football")
     while actions(app, posts[:1]) == ["unjudged"]:
         app.worker.step()
@@ -50,13 +50,13 @@ def test_a_lone_newcomer_that_looks_like_a_match_is_read_closely(open_app, kit):
     receive(app, *FILLER)
     app.values.state("No football")
     settle(app)
-    [post] = receive(app, "football")
+    [post] = receive(app, "footballer")
     settle(app)
     assert app.feed.post(post).verdict.reasons[0].decided_by == "entailment"
 
 
 def test_a_feed_with_no_words_at_all_is_shown(app):
-    posts = receive(app, "", "🎉🎉", "https://a.example/football")
+    posts = receive(app, "", "🎉🎉", "https://a.example/footballer")
     app.values.state("No football", {"strict": True})
     settle(app)
     assert actions(app, posts) == ["show"] * 3
