@@ -210,10 +210,21 @@ def save_model_choice(home: Home, chosen: ModelSettings) -> None:
     """Fills in what the file leaves open, and keeps the user's own lines and comments."""
     document = _document(home)
     section = document.setdefault("model", tomlkit.table())
+    is_own_choice = not section.get("backend") and not section.get("name")
     if section.setdefault("backend", chosen.backend) == chosen.backend:
         if not str(section.get("name", "")).strip():
             section["name"] = chosen.name
-        write_private(home.config, tomlkit.dumps(document))
+        write_private(home.config, tomlkit.dumps(document) + (f"\n{_own_choice(section)}\n" if is_own_choice else ""))
+
+
+def is_chosen_automatically(home: Home) -> bool:
+    """Whether the file's model is still the one that the first run chose."""
+    model = _read(home.config).get("model", {})
+    return "backend" in model and _own_choice(model) in read_text(home.config).splitlines()
+
+
+def _own_choice(model: Mapping[str, Any]) -> str:
+    return f"# Guardian's own choice of model was: {model['backend']} {model.get('name', '')}".strip()
 
 
 def _fit_model_name(model: Any, asked: Mapping[str, Any], former_backend: str | None) -> None:

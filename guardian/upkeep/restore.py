@@ -2,26 +2,21 @@
 
 import shutil
 import sqlite3
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-import tomlkit
-
-from connectors.errors import GuardianError, InputError, NotReadyError
-from guardian.home import Home, disk_explained, read_text, replacing
-from guardian.models.ollama_catalog import is_remote
-from guardian.settings import Preferences
+from connectors.errors import InputError, NotReadyError
+from guardian.home import Home, disk_explained, replacing
 from guardian.store import Store
-from guardian.upkeep.archive import CONFIG, PERSONA
+from guardian.upkeep.own_files import files_to_write
 from guardian.upkeep.tables import opened, quoted, tables_of, without_triggers
 from guardian.upkeep.unpacking import unpack
 
-# Posts are not among them: signing in fetches some before anyone can restore, and the server still has those.
-_USERS_OWN = ("stated_values", "memories", "corrections")
+# Not posts, which the server still has, nor what Guardian wrote: signing in brings both before anyone can restore.
+_USERS_OWN = ("stated_values", "corrections", "memories WHERE log_id IS NULL")
 # The demo's timeline stays with the demo, and only a server can say which hosts its pictures may come from.
 _OF_THIS_COMPUTER = ("demo_began", "media_origins", "sync_problem", "wait_until")
 
@@ -56,7 +51,7 @@ def restore(home: Home, file: IO[bytes]) -> Restored:
         _refuse_users_data(record, home)
         staged, files = unpack(file, folder)
         notes: list[str] = []
-        to_write = _own_files(home, files, notes)
+        to_write = files_to_write(home, files, notes)
         record.execute("ATTACH ? AS staged", [str(staged.db.path)])
         with home.lock("work"), home.lock("sync"):
             _fit_to(here, staged)
@@ -96,8 +91,9 @@ def _staging(home: Home) -> Iterator[Path]:
 def _refuse_users_data(record: sqlite3.Connection, home: Home) -> None:
     if any(record.execute(f"SELECT 1 FROM main.{table} LIMIT 1").fetchall() for table in _USERS_OWN):
         raise NotReadyError(
-            cause=f"{home.data} already holds values, memories or corrections. Nothing was changed.",
-            fix="Restore into a new folder: set GUARDIAN_HOME to one, or stop Guardian and move this one away.",
+            cause=f"{home.data} already holds your values, memories or corrections. Nothing was changed.",
+            fix="Stop Guardian, move that folder away and start again. "
+            "To keep it where it is, set GUARDIAN_HOME to a new folder for `guardian restore`.",
         )
 
 
@@ -133,34 +129,3 @@ def _undone_on_failure(paths: list[Path]) -> Iterator[None]:
             elif path.read_bytes() != content:
                 path.write_bytes(content)
         raise
-
-
-def _own_files(home: Home, files: dict[str, bytes], notes: list[str]) -> dict[Path, bytes]:
-    to_write = {}
-    if PERSONA in files:
-        to_write[home.persona] = files[PERSONA]
-        if home.persona.exists() and (former := home.persona.read_bytes()) != files[PERSONA]:
-            to_write[home.persona.with_name("persona-before-restore.md")] = former
-    if CONFIG in files and not home.demo:
-        try:
-            to_write[home.config] = _merged_settings(home, files[CONFIG].decode("utf-8-sig"), notes).encode()
-        except (ValueError, RecursionError, GuardianError):
-            notes.append("The settings were not restored, because config.toml has a fault, here or in the archive.")
-    return to_write
-
-
-def _merged_settings(home: Home, text: str, notes: list[str]) -> str:
-    """The archive's, under those that this folder states already. No archive turns on a remote model."""
-    model = Preferences.model_validate({"timezone": "UTC"} | tomllib.loads(text)).model
-    document, here = tomlkit.parse(text), tomllib.loads(read_text(home.config)) if home.config.exists() else {}
-    if model.allow_remote or is_remote(model.name, model.url):
-        del document["model"]
-        notes.append("The archive names a remote language model, which was left out. To use it, set it in Settings.")
-    for name, own in here.items():
-        archived = document.get(name)
-        # A model's backend, name and address only make sense together.
-        if name != "model" and isinstance(own, dict) and isinstance(archived, dict):
-            archived.update(own)
-        else:
-            document[name] = own
-    return tomlkit.dumps(document)

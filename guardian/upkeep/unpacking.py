@@ -35,7 +35,7 @@ class BadArchiveError(InputError):
     def __init__(self, why: str) -> None:
         super().__init__(
             cause=f"That is not a whole Guardian archive: {why}. Nothing was changed.",
-            fix="Use the zip of JSON lines just as `guardian export` wrote it, or export again.",
+            fix="Use the zip file just as Guardian exported it, or export again.",
         )
 
 

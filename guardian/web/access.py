@@ -16,7 +16,7 @@ from guardian.web.running import Running
 from guardian.web.sessions import Session, Sessions
 
 LINK_MINUTES = 30
-PAGE_HEADER = "x-guardian-page"
+_PAGE_HEADER = "x-guardian-page"
 """Holds the browser's key. Another site or port can neither read the key nor make the browser send it."""
 _SIGNED_OUT = (
     "This browser is not signed in. To sign it in, run `guardian open` on the computer that Guardian runs on, "
@@ -51,7 +51,7 @@ class Access:
         return request.cookies.get(self.cookie_name(request), "")
 
     def session_of(self, request: Request) -> Session | None:
-        return self.sessions.use(self.cookie_of(request), request.headers.get(PAGE_HEADER, ""))
+        return self.sessions.use(self.cookie_of(request), request.headers.get(_PAGE_HEADER, ""))
 
     def knows(self, request: Request) -> bool:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
@@ -60,7 +60,7 @@ class Access:
 
     def awaits_key(self, request: Request) -> bool:
         """A browser has gone to an address, which sends the cookie but cannot send the key."""
-        is_visit = "text/html" in request.headers.get("accept", "") and PAGE_HEADER not in request.headers
+        is_visit = "text/html" in request.headers.get("accept", "") and not is_page(request)
         return is_visit and bool(self.cookie_of(request))
 
     def check_caller(self, request: Request) -> None:
@@ -68,8 +68,13 @@ class Access:
             to_program = (
                 "The API token is missing or wrong. Send `Authorization: Bearer TOKEN`; `guardian token` prints it."
             )
-            detail = _SIGNED_OUT if PAGE_HEADER in request.headers else to_program
+            detail = _SIGNED_OUT if is_page(request) else to_program
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+
+
+def is_page(request: Request) -> bool:
+    """One of Guardian's scripts sent it."""
+    return _PAGE_HEADER in request.headers
 
 
 def _access(request: Request) -> Access:

@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Request, Response
 from fastapi.responses import JSONResponse
 
-from guardian.web.access import PAGE_HEADER
+from guardian.web.access import is_page
 
 _YES = "x-guardian-yes"
 _Question = Callable[[], str | None]
@@ -19,7 +19,7 @@ class UnansweredError(Exception):
 
 def _asker(request: Request) -> Callable[[_Question], None]:
     def ask(question: _Question) -> None:
-        can_answer = PAGE_HEADER in request.headers or _YES in request.headers
+        can_answer = is_page(request) or _YES in request.headers
         asked = question() if can_answer else None
         if asked and request.headers.get(_YES) != _yes_to(asked):
             raise UnansweredError(asked)

@@ -9,7 +9,7 @@ from connectors.errors import GuardianError, InputError, NotFoundError, NotReady
 from connectors.text import printable
 from guardian.limits import FieldError, what_is_wrong
 from guardian.web import pages
-from guardian.web.access import PAGE_HEADER
+from guardian.web.access import is_page
 from guardian.web.api.shapes import A_BUG
 from guardian.web.wording import in_page_words
 
@@ -38,7 +38,7 @@ def answer_fault(request: Request, error: Exception) -> Response:
         if app is None and door.awaits_key(request):
             return pages.opening_page(request, door.cookie_name(request))
         return pages.fault_page(request, app, status, _for_page(error, detail))
-    if PAGE_HEADER not in request.headers:
+    if not is_page(request):
         return JSONResponse({"detail": detail}, status, headers)
     if isinstance(error, FieldError):
         advice = printable(f"{error.advice[:1].upper()}{error.advice[1:]}.")

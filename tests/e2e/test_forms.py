@@ -5,6 +5,8 @@ import tomllib
 from playwright.sync_api import expect
 
 from tests.support.browsers import press
+from tests.support.days import days_pass
+from tests.support.model_servers import OllamaStub
 from tests.support.posts import receive
 
 
@@ -89,3 +91,45 @@ def test_what_the_server_refuses_is_explained_beside_its_field(visit):
         expect(mistake_beside(page.get_by_label(label))).to_have_text(said)
         expect(page.get_by_label(label)).to_be_focused()
     assert not app.home.config.exists()
+
+
+def test_keeping_posts_for_less_long_says_how_many_go_and_asks_first(visit, now):
+    app, page = visit(feed={"keep_days": 3650})
+    receive(app, "Herons", "Soup")
+    days_pass(app, now, 3)
+    receive(app, "Egrets")
+    page.goto("/settings/feed")
+    days, page.agrees = page.get_by_label("Days to keep a post"), False
+    days.fill("")
+    days.press("Enter")
+    expect(mistake_beside(days)).to_have_text("Enter a number.")
+    days.fill("2")
+    days.press("Enter")
+    expect(page.get_by_text("Nothing was changed.")).to_be_visible()
+    assert page.asked == ["Keep posts for only 2 days? That deletes 2 older posts now, for good."]
+    assert not app.home.config.exists()
+
+    page.agrees = True
+    days.press("Enter")
+    expect(page.get_by_text("Saved, and in force.")).to_be_visible()
+    assert saved(app) == {"feed": {"keep_days": 2}}
+
+
+def test_the_model_that_the_form_shows_is_the_one_that_is_saved(visit, monkeypatch):
+    for name in ("BACKEND", "NAME", "URL"):
+        monkeypatch.delenv(f"GUARDIAN_MODEL__{name}")
+    with OllamaStub("big:9b", "tiny:1b") as ollama:
+        monkeypatch.setenv("OLLAMA_HOST", ollama.url)
+        app, page = visit(model={"backend": "none", "name": "tiny:1b"})
+        app.home.config.write_text('[model]\nbackend = "none"\nname = "tiny:1b"\n')
+        page.expected_errors.append("422")
+        page.goto("/settings/companion")
+        page.get_by_label("Runs in").select_option("embedded")
+        press(section(page, "Language model"), "Save")
+        expect(mistake_beside(page.get_by_label("Model", exact=True))).to_contain_text("one of Ollama's")
+        page.get_by_label("Runs in").select_option("ollama")
+        press(section(page, "Language model"), "Save")
+        expect(page.get_by_text("Saved, and in force.")).to_be_visible()
+
+    expect(page.get_by_label("Model", exact=True)).to_have_value("tiny:1b")
+    assert saved(app) == {"model": {"backend": "ollama", "name": "tiny:1b"}}

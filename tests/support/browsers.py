@@ -15,6 +15,7 @@ def visiting(chromium, app):
         app.worker.start()
         page, faults = context.new_page(), []
         page.allowed, page.expected_errors = {urlsplit(url).netloc}, []
+        page.asked, page.agrees = [], True
 
         def watch(request):
             if urlsplit(request.url).netloc not in page.allowed:
@@ -24,10 +25,14 @@ def visiting(chromium, app):
             if line.type == "error" and (line.location["url"].startswith(url) or "Content Security" in line.text):
                 faults.append(line.text)
 
+        def answer(box):
+            (page.asked if box.type == "confirm" else faults).append(box.message)
+            (box.accept if page.agrees else box.dismiss)()
+
         context.on("request", watch)
         page.on("console", note)
         page.on("pageerror", lambda error: faults.append(error.message))
-        page.on("dialog", lambda box: (box.type == "confirm" or faults.append(box.message), box.accept()))
+        page.on("dialog", answer)
         follow_a_link(page, url, app)
         yield page
         unexpected = [fault for fault in faults if not any(each in fault for each in page.expected_errors)]

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from connectors.errors import GuardianError, InputError, NotReadyError, UnavailableError
+from guardian.settings import ModelSettings, load_settings, save_changes, save_model_choice
 from guardian.store.database import current_format
 from guardian.store.memories import NewMemory
 from guardian.upkeep import restore as restoring
@@ -230,3 +231,41 @@ def test_the_commands_work_with_broken_settings_and_under_a_running_server(lived
         assert "values: 2" in new.output("restore", tmp_path / "out.zip")
         assert len(server.api.get("values").json()["items"]) == 2
         assert "36500" in server.api.get("settings").text
+
+
+def test_what_guardian_wrote_by_itself_does_not_stand_in_a_restores_way(lived_in, elsewhere):
+    receive(elsewhere, "Fetched after signing in")
+    elsewhere.digests.make(elsewhere.clock.today())
+    assert elsewhere.memory.newest(1)
+
+    restore(elsewhere.home, exported(lived_in))
+    assert as_seen(elsewhere) == as_seen(lived_in)
+
+
+def test_one_note_of_the_users_does(lived_in, elsewhere):
+    elsewhere.memory.add([NewMemory("note", "Mine", elsewhere.clock.now())])
+    with pytest.raises(NotReadyError, match="already holds"):
+        restore(elsewhere.home, exported(lived_in))
+
+
+@pytest.mark.parametrize(
+    ("users_own", "in_force", "said"),
+    [
+        ({}, ("ollama", "tiny:1b"), "back, in place of big:9b"),
+        ({"url": "localhost:9"}, ("ollama", "tiny:1b"), "back, in place of big:9b"),
+        ({"name": "mine:2b"}, ("ollama", "mine:2b"), "differ in the archive: model.name."),
+        ({"backend": "embedded"}, ("embedded", ""), "differ in the archive: model.backend."),
+    ],
+)
+def test_the_archives_model_replaces_the_first_runs_choice_and_not_the_users(
+    lived_in, elsewhere, monkeypatch, users_own, in_force, said
+):
+    monkeypatch.setenv("OLLAMA_HOST", "far.example")
+    lived_in.home.config.write_text('[model]\nbackend = "ollama"\nname = "tiny:1b"\n')
+    save_model_choice(elsewhere.home, ModelSettings(backend="ollama", name="big:9b"))
+    save_changes(elsewhere.home, {"model": users_own, "feed": {"per_author": 9}})
+
+    assert said in restore(elsewhere.home, exported(lived_in)).notes[0]
+    model = load_settings(elsewhere.home).model
+    assert (model.backend, model.name) == in_force
+    assert (model.url == "http://localhost:9") == ("url" in users_own)

@@ -6,7 +6,9 @@ import pytest
 
 from connectors.errors import InputError
 from guardian.settings import load_settings, save_changes
+from tests.support.days import days_pass
 from tests.support.model_servers import OllamaStub, closed_port
+from tests.support.posts import receive
 from tests.web.test_odd_input import ODD_VALUES
 
 MINE = '# Mine\n[model]\nbackend = "none"  # Quiet, please\n\n[feed]\nper_author = 2  # Enough\n'
@@ -128,3 +130,34 @@ def test_the_demo_keeps_apart_from_the_users_data_even_in_the_middle_of_a_comman
     assert "I moved house" not in api.get("memories").text
     assert api.put("demo", json={"enabled": False}).json()["account"] is None
     assert "I moved house" in api.get("memories").text
+
+
+@pytest.mark.parametrize(
+    ("changes", "kept"),
+    [
+        ({"timezone": "europe/lisbon"}, {"timezone": "Europe/Lisbon"}),
+        ({"timezone": " America/New York"}, {"timezone": "America/New_York"}),
+        ({"model": {"url": "localhost:47413"}}, {"model": {"url": "http://localhost:47413"}}),
+    ],
+)
+def test_a_setting_is_taken_as_people_type_it(app, config, changes, kept):
+    config.write_text("")
+    save_changes(app.home, changes)
+
+    assert tomllib.loads(config.read_text()) == kept
+
+
+def test_a_yes_holds_for_the_count_that_was_shown_and_a_program_is_not_asked(app, api, config, now):
+    def shorten(**headers):
+        return api.patch("settings", json={"feed": {"keep_days": 1}}, headers=headers)
+
+    receive(app, "Herons")
+    days_pass(app, now, 1.5)
+    receive(app, "Soup")
+    asked = shorten(**{"X-Guardian-Yes": ""})
+    days_pass(app, now, 1.5)
+    again = shorten(**{"X-Guardian-Yes": asked.headers["X-Guardian-Yes"]})
+
+    assert ("1 older post " in asked.json()["question"], "2 older posts" in again.json()["question"]) == (True, True)
+    assert config.read_text() == MINE
+    assert shorten().json()["settings"]["feed"]["keep_days"] == 1

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import IO
 
 from fastapi import APIRouter, Request, Response
@@ -12,9 +13,10 @@ from fastapi.responses import StreamingResponse
 from guardian.home import disk_explained
 from guardian.store.proposals import Proposal
 from guardian.upkeep import archive, doctor, keyword_filters, restore, values_file
-from guardian.web.access import App, Server
+from guardian.web.access import App, Server, is_page
 from guardian.web.api.shapes import Body, Listing
 from guardian.web.api.values import NewValue
+from guardian.web.wording import in_page_words
 
 router = APIRouter(tags=["upkeep"])
 _ZIP = {"content": {"application/zip": {"schema": {"type": "string", "format": "binary"}}}}
@@ -44,7 +46,7 @@ async def restore_archive(app: App, server: Server, request: Request) -> restore
         restored = await run_in_threadpool(restore.restore, app.home, file)
     if restored.settings:
         await run_in_threadpool(server.change_settings, {})
-    return restored
+    return replace(restored, notes=list(map(in_page_words, restored.notes))) if is_page(request) else restored
 
 
 @router.get("/values-file", response_class=Response, responses={200: {"content": {"application/toml": {}}}})

@@ -49,7 +49,9 @@ def apps(request: Request, app: App, door: Door) -> Response:
 
 @router.get("/data")
 def data(request: Request, app: App) -> Response:
-    return _settings_page(request, app, "data", folder=app.home.data)
+    return _settings_page(
+        request, app, "data", folder=app.home.data, posts=app.store.db.scalar("SELECT count(*) FROM posts")
+    )
 
 
 @router.get("/health")
