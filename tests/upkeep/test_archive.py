@@ -61,6 +61,7 @@ def test_another_computer_gets_every_row_and_goes_on_from_there(lived_in, elsewh
     assert (restored.values, restored.corrections, restored.posts) == (2, 2, 5)
     assert "Sign in again" in restored.notes[0]
     assert as_seen(elsewhere) == as_seen(lived_in)
+    elsewhere.store.db.set_state("filters_restored", None)
     assert rows(elsewhere) | {"work": []} == rows(lived_in) | {"work": []}
     assert elsewhere.home.persona.read_text() == "Be brief."
 

@@ -51,6 +51,7 @@ def page(request: Request, app: Guardian, name: str, **shown: object) -> Respons
         "when": partial(_when, clock),
         "day_name": partial(_day_name, clock),
         "meaning_of": partial(meaning_of, zone=clock.zone),
+        "aftermath": lambda correction_id: app.corrections.aftermath(correction_id),
     }
     policy = " ".join([CONTENT_POLICY, *pictures.origins])
     return HTMLResponse(_draw(request, name, common | shown), headers={"Content-Security-Policy": policy})
