@@ -1,6 +1,6 @@
 """Builds the chat's prompt so that its start, which the model has cached, seldom changes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from guardian.clock import Clock
@@ -32,8 +32,17 @@ Exchange = tuple[Memory, Memory]
 
 
 class Prompter:
-    def __init__(self, store: Store, persona: PersonaFile, planner: Planner, clock: Clock) -> None:
+    def __init__(
+        self,
+        store: Store,
+        persona: PersonaFile,
+        planner: Planner,
+        clock: Clock,
+        room: Callable[[], int] = lambda: CONTEXT_TOKENS,
+    ) -> None:
+        """`room` gives the number of tokens that the model can read."""
         self._store, self._persona, self._planner, self._clock = store, persona, planner, clock
+        self._room = room
 
     def exchanges_in_view(self, earlier: Sequence[Memory]) -> list[Exchange]:
         """Only those that the model wrote. It would imitate code's answers, "I don't remember" above all."""
@@ -70,8 +79,7 @@ class Prompter:
         shown = [(exchange, self._messages(*exchange)) for exchange in exchanges]
         while (
             shown
-            and estimate_tokens([system, *(m for _, pair in shown for m in pair), last]) + _REPLY_TOKENS
-            > CONTEXT_TOKENS
+            and estimate_tokens([system, *(m for _, pair in shown for m in pair), last]) + _REPLY_TOKENS > self._room()
         ):
             shown = shown[1:]
 
