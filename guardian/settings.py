@@ -1,6 +1,7 @@
 """config.toml, with GUARDIAN_<SECTION>__<KEY> on top."""
 
 import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from datetime import time
@@ -230,8 +231,7 @@ def _own_choice(model: Mapping[str, Any]) -> str:
 def _fit_model_name(model: Any, asked: Mapping[str, Any], former_backend: str | None) -> None:
     if "name" not in asked and former_backend not in (None, "none", model.get("backend")):
         model.pop("name", None)  # It names a model of the former backend.
-    name = model.get("name", "")
-    if model.get("backend") == "embedded" and ":" in name and not Path(name).is_absolute():
+    if model.get("backend") == "embedded" and re.fullmatch(r"[\w.-]+:[\w.-]+", model.get("name", "")):
         raise FieldError("model.name", "that name is one of Ollama's. Give one from Hugging Face, or leave it empty")
 
 

@@ -41,8 +41,6 @@ def serve(
         model = app.settings.model
         say(f"Guardian is running at {url}. Its data is in {app.home.data}. Ctrl-C stops it.")
         say(f"{model_line(model.backend, model.name)}.")
-        if model.backend == "embedded":
-            say("Ollama replies several times faster. You can switch to it in Settings.")
         say(f"This link signs one browser in, for {LINK_MINUTES} minutes: {link}")
         if public := app.settings.web.public_url:
             say(f"On another device, use it as: {public}{link.removeprefix(url)}")

@@ -37,7 +37,7 @@ def export(context: typer.Context, file: File, as_json: AsJson = False) -> None:
 
 @commands.command()
 def restore(context: typer.Context, file: File, as_json: AsJson = False) -> None:
-    """Bring an export into a folder that holds no values, memories or corrections yet."""
+    """Bring an export into a folder that holds none of your values, memories or corrections yet."""
     from guardian.home import Home
     from guardian.upkeep.restore import restore_from
 
@@ -120,6 +120,7 @@ def install(
     found = service.service_for()
     service.install(found, Home.locate(), Path(sys.argv[0]).absolute(), options)
     say(f"Wrote {found.path}. To start it now and at each login, run:\n  {found.start}")
+    say(found.after_logout)
     say("Then `guardian open` signs a browser in.")
 
 

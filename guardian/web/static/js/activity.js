@@ -7,8 +7,8 @@ const OFFERED_FOR = 15000;
 const box = document.getElementById("activity");
 const megabytes = (bytes) => Math.round(bytes / 1e6).toLocaleString();
 
-function download({ name, done_bytes: done, total_bytes: total }) {
-  const textContent = `Downloading ${name}: ${megabytes(done)} of ${megabytes(total)} MB`;
+function download({ stage, name, done_bytes: done, total_bytes: total }) {
+  const textContent = `${stage} ${name}: ${megabytes(done)} of ${megabytes(total)} MB`;
   return [element("p", { textContent }), element("progress", { value: done, max: total || 1, ariaLabel: name })];
 }
 
