@@ -121,6 +121,7 @@ class Guardian:
             Handler("refine", 1, judge.refine),
             Handler("filters", 1, self.filter_sync.reconcile, self.filter_sync.is_due),
             Handler("expire", 1, Retention(home, store, self.surveyor, settings.feed, clock).expire),
+            Handler("backlog", 1, judge.catch_up),
         ]
         self.worker = Worker(home, store.work, handlers)
 
