@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import time, tzinfo
+from functools import lru_cache
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from guardian.understanding.time.terms import (
-    EVENING,
     WEEKEND,
     WORKDAYS,
     Always,
@@ -27,7 +27,9 @@ T = TypeVar("T")
 
 _CUES = ("through", "until", "after", "before", "between", "every", "at", "from", "to", "for")
 _LENGTH_CUES = ("every", "for", "in")
-_CLAUSE_ENDS = frozenset({",", ";", ".", "!", "?", "(", ")", "but", "because", "except", "unless", "please", "pls"})
+_CLAUSE_ENDS = frozenset(
+    [*",;.!?()", "but", "because", "except", "unless", "please", "pls", "no", "hide", "mute", "show"]
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Part:
     """It adds to the part before, and does not narrow it: "evenings and weekends"."""
 
 
+@lru_cache(maxsize=4096)
 def phrases_in(text: str, language: str = "en") -> list[list[Part]]:
     """Parts that follow one another make one phrase."""
     return _Parser(words_of(text, language)).phrases()
@@ -73,14 +76,17 @@ class _Parser:
 
     def _part(self, before: Part | None) -> Part | None:
         also = bool(before and not self._take_key(",") and self._take("and"))
+        part = self._try(lambda: self._placed(None if also else before))
+        return replace(part, also=also) if part else None if also else self._unplaced()
+
+    def _placed(self, before: Part | None) -> Part | None:
         first, begin = self._next(), self._at
         cues = [cue for cue in dict.fromkeys(_CUES + _LENGTH_CUES) if cue in first.roles]
         for tried in (cues, []) if cues else ([],):
             self._at = begin + bool(tried)
-            if part := self._cued(first.start, tried, None if also else before):
-                return replace(part, also=also)
-        self._at = begin
-        return None if also else self._unplaced()
+            if part := self._cued(first.start, tried, before):
+                return part
+        return None
 
     def _cued(self, start: int, cues: list[str], before: Part | None) -> Part | None:
         has_article = False
@@ -90,15 +96,15 @@ class _Parser:
             has_article, self._at = True, self._at + 1
         opening = self._next()
         term = self._term(cues, has_article)
-        if term is None:
-            return None
+        if term is None or (has_article and isinstance(term, Weekdays) and opening.roles.keys() == {"short_weekday"}):
+            return None  # "In the sun".
         if isinstance(term, Length):
             self._take("hence")
             cues = ["for"] if self._take("lasting") else [cue for cue in _LENGTH_CUES if cue in cues]
         elif isinstance(term, Clock):
             cues = [cue for cue in cues if cue not in ("every", "for", "in") or term.marked]
         cue = cues[0] if cues else "every" if "daily" in opening.roles else None
-        term, last = self._try(lambda: self._range(term, "between" in cues)) or (term, None)
+        term, last = self._try(lambda: self._range(term, cues)) or (term, None)
         if last and "from" in cues:
             cue = "from"
         part = Part(start, self._end(), cue, term, last)
@@ -114,7 +120,7 @@ class _Parser:
         match term:
             case Clock():
                 if term.marked or (isinstance(part.last, Clock) and part.last.marked):
-                    return False
+                    return "lunch" in opening.roles and not firm_cue
                 if (after.start == part.end and after.key.isalpha()) or not (cue or part.last or before):
                     return None
                 counts = after.key.isalpha() and not after.roles
@@ -122,7 +128,7 @@ class _Parser:
                     return None if counts and not part.last else not (before or (cue and part.last))
                 return counts and not part.last
             case Date(day=None) if term.month:
-                if term.year or term.which is not None or part.last:
+                if term.year or term.which is not None or term.years_on or part.last:
                     return False
                 is_a_word = "ambiguous" in opening.roles or "month_name" not in opening.roles
                 return None if not cue else cue in ("to", "for") or (cue == "from" and is_a_word)
@@ -139,7 +145,7 @@ class _Parser:
                     return None if not (before or self._peek(self._marked_clock)) else False
                 return not (cue == "for" and term.days == WEEKEND)
             case DayPart():
-                return False if firm_cue or term.every or " " in opening.key else before.weak if before else None
+                return False if firm_cue or term.every or " " in opening.key else before.weak if before else True
             case Length():
                 return False if (cue and "daily" not in opening.roles) or term.count < 0 else True if cue else None
         return isinstance(term, Always) and " " not in opening.key
@@ -157,11 +163,14 @@ class _Parser:
         )
         return next((term for read in readers if (term := self._try(read))), None)
 
-    def _range(self, first: Term, between: bool) -> tuple[Term, Term] | None:
-        if not self._take("dash", "to", "until", "through", *(["and"] if between else [])):
+    def _range(self, first: Term, cues: list[str]) -> tuple[Term, Term] | None:
+        if not (link := self._take("dash", "to", "until", "through", *(["and"] if "between" in cues else []))):
             return None
         self._take("the")
         last = self._term([])
+        repeats = isinstance(first, Weekdays) and (first.every or cues == ["every"])
+        if repeats and not (isinstance(last, Weekdays) and (last.every or "until" not in link.roles)):
+            return None  # "Every Monday until Friday" has an end, and is no range.
         if isinstance(first, Clock) and not first.marked and isinstance(last, Date) and last.day:
             return replace(last, day=first.hour, weekday=None), last  # "3 to 5 March"
         if isinstance(first, Date) and isinstance(last, Date) and not first.month and first.day:
@@ -176,6 +185,8 @@ class _Parser:
         if not (first := self._take("open", "maybe_open")):
             return None
         while self._at < len(self._words) and self._next().key not in _CLAUSE_ENDS:
+            if (part := self._peek(lambda: self._placed(None))) and not part.weak:
+                break
             self._at += 1
         return Part(first.start, self._end(), "until", Unplaced(), weak="open" not in first.roles)
 
@@ -202,13 +213,14 @@ class _Parser:
         which, day = self._number("which"), self._try(self._day_of_month)
         if day:
             self._take("of", "dash")
+        short = "month_name" not in self._next().roles
         if (month := self._number("month_name", "short_month")) is None:
             return None
         if not day:
             day = self._try(self._day_after_month)
         year = self._try(self._year_after)
         years_on = None if year else self._try(self._year_shift)
-        return Date(year, month, day, which=which, years_on=years_on)
+        return Date(year, month, day, which=which, years_on=years_on, is_abbreviated=short)
 
     def _day_of_month(self) -> int | None:
         day = self._number("digits")
@@ -306,8 +318,8 @@ class _Parser:
         return word and Length(next(unit for unit in UNITS if unit in word.roles), 1)
 
     def _shift(self, cues: list[str], has_article: bool) -> Shift | None:
-        if self._take("tonight"):
-            return Shift("day", 0, EVENING)
+        if (part := self._number("today")) is not None:
+            return Shift("day", 0, part)
         if (days := self._number("shift")) is not None:
             return Shift("day", days)
         which, count = self._number("which"), self._number("count")
@@ -336,7 +348,7 @@ class _Parser:
     def _clock(self, cues: list[str]) -> Clock | None:
         if (hour := self._number("clock")) is not None:
             return Clock(hour, sure=True, marked=True)
-        if cues and self._take("lunch"):
+        if self._take("lunch"):
             return Clock(12, sure=True, marked=True)
         offset, word = self._number("minutes"), self._take("digital", "number")
         if word is None:

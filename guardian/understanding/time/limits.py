@@ -91,6 +91,8 @@ def _limits(phrase: list[Part]) -> bool:
     part = phrase[0]
     if len(phrase) > 1:
         return True
+    if part.weak and not (part.cue or part.last) and isinstance(part.term, Clock | DayPart):
+        return False
     if isinstance(part.term, Clock):
         return bool(part.term.marked or part.last or part.cue not in ("at", "to"))
     if part.weak and isinstance(part.term, Date | Length):
@@ -201,10 +203,8 @@ class _Reading:
             return once
         if term.nth or term.interval > 1:
             return []
-        days = term.days
-        if isinstance(part.last, Weekdays) and part.last.which is None:
-            days = tuple((days[0] + step) % 7 for step in range((part.last.days[-1] - days[0]) % 7 + 1))
-        elif part.last or (part.cue == "for" and not term.every):
+        days, ends_once = term.through(part.last), not isinstance(part.last, Weekdays) or part.last.which is not None
+        if ends_once if part.last else part.cue == "for" and not term.every:
             return once
         weekly = When(frozenset(days))
         is_a_habit = term.every or part.cue == "every" or days in (WEEKEND, WORKDAYS) or self._is_plural

@@ -117,6 +117,12 @@ class Weekdays:
     nth: int | None = None
     """Its place in the month."""
 
+    def through(self, last: "Term | None") -> tuple[int, ...]:
+        """Its days, or those of a range that it starts."""
+        if not isinstance(last, Weekdays):
+            return self.days
+        return tuple((self.days[0] + step) % 7 for step in range((last.days[-1] - self.days[0]) % 7 + 1))
+
     def periods(self, today: date, *, ahead: bool) -> list[Period]:
         """From the first of the days to the last. "Next Friday", said on a Monday, can mean two."""
         first, length = self.days[0], (self.days[-1] - self.days[0]) % 7 * DAY
@@ -149,6 +155,7 @@ class Date:
     """Written as 03/04, and held with the day first."""
     maybe_a_number: bool = False
     """It could be a version or a fraction."""
+    is_abbreviated: bool = False
 
     @property
     def swapped(self) -> "Date":

@@ -12,6 +12,8 @@ from itertools import product
 
 _LISTS: dict[str, dict[str, str]] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
 LANGUAGES = tuple(language for language in _LISTS if language != "all")
+_MORE_LANGUAGES = ("ca", "cs", "da", "el", "fi", "id", "nb", "pl", "ro", "ru", "sv", "tr", "uk")
+"""Of these, only the names of months and weekdays are known."""
 UNITS = ("minute", "hour", "day", "week", "month", "year")
 
 # Users mean the place's own time, whether or not they name its summer time rightly.
@@ -66,6 +68,29 @@ def words_of(text: str, language: str) -> list[Word]:
         words.append(Word(ahead[0].start, ahead[length - 1].end, " ".join(keys[:length]), roles))
         index += length
     return words
+
+
+def may_name_a_day(text: str) -> bool:
+    """A quick sieve for English, which passes whatever does."""
+    return not _words_of_days().isdisjoint(re.findall(r"\d|[a-z]+", text.lower()))
+
+
+@cache
+def _words_of_days() -> set[str]:
+    roles = {"weekday", "weekdays", "short_weekday", "weekend", "weekends", "workdays", "shift", "today", "daily"}
+    roles |= {"fortnight", "day", "week", "month", "year", "every"}
+    return {keys[-1] for keys, played in _vocabulary("en").items() if roles & played.keys()} | set("0123456789")
+
+
+def languages_with_a_month_in(text: str) -> list[str]:
+    """Other than English."""
+    keys = {token.key for token in _tokens(text) if token.key.isalpha()}
+    return [each for each in (*LANGUAGES, *_MORE_LANGUAGES) if keys and each != "en" and keys & _months(each)]
+
+
+@cache
+def _months(language: str) -> set[str]:
+    return {keys[0] for keys, roles in _vocabulary(language).items() if roles.keys() & {"month_name", "short_month"}}
 
 
 @lru_cache(maxsize=8)

@@ -1,10 +1,12 @@
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
-from policies.commitments import calls_off, hours_in, retold, sentence_for
+from guardian.understanding.commitments import calls_off, hours_in, names_a_coming_day, retold, sentence_for
 
 MONDAY = date(2026, 3, 2)
+SAID = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Europe/Berlin"))
 
 
 @pytest.mark.parametrize(
@@ -33,10 +35,20 @@ MONDAY = date(2026, 3, 2)
         ("Jo asked if I could come on Friday.", []),
         ("Is the shop open on Friday?", []),
         ("See you on February 30.", []),
+        ("tmrw: standup 9:30", [1]),
+        ("Haircut on the 5th", [3]),
+        ("Vet on Wed", [2]),
+        ("The tax is due in three days.", [3]),
+        ("Pottery next week on Tuesday", [8]),
+        ("Call on Thursday at 9pm EST", [4]),
+        ("Book club is the first Thursday of every month.", [3]),
+        ("Swimming every Wednesday until 10 March", [2]),
+        ("Bins every other Tuesday", [1]),
+        ("I upgraded to 10.3.26 and sat in the sun.", []),
     ],
 )
 def test_a_commitment_falls_on_the_day_it_names(said, days_ahead):
-    assert [n for n in range(-7, 15) if sentence_for(said, MONDAY, MONDAY + timedelta(days=n))] == days_ahead
+    assert [n for n in range(-7, 15) if sentence_for(said, SAID, MONDAY + timedelta(days=n))] == days_ahead
 
 
 @pytest.mark.parametrize(
@@ -60,10 +72,18 @@ def test_an_old_tomorrow_is_retold_as_the_day_it_meant(days_later, told):
         ("Party at 11:30pm", "23:30-23:59"),
         ("The essay is due by 10 March", None),
         ("Meet at 25:00", None),
+        ("Call between 8 and 9pm", "20:00-21:00"),
+        ("Workshop 2-4pm", "14:00-16:00"),
+        ("Webinar at 9am EST", "15:00-16:00"),
+        ("Dinner on Friday at half seven", "19:30-20:30"),
+        ("Tonight I have choir at 8", "20:00-21:00"),
+        ("Lunch with Bo on Friday", "12:00-13:00"),
+        ("Lunch with Bo on Friday at 1", "13:00-14:00"),
+        ("We won 3-1, and the final is on Friday", None),
     ],
 )
 def test_a_commitment_takes_the_hours_it_names(said, hours):
-    found = hours_in(said)
+    found = hours_in(said, SAID)
     assert (found and f"{found.start:%H:%M}-{found.end:%H:%M}") == hours
 
 
@@ -79,3 +99,11 @@ def test_a_commitment_takes_the_hours_it_names(said, hours):
 )
 def test_later_words_call_off_only_what_they_name(later, off):
     assert calls_off(later, "I have a dentist appointment on Tuesday.") == off
+
+
+@pytest.mark.parametrize(
+    ("asked", "coming"),
+    [("Am I free on Friday?", True), ("Was I free last Friday?", False), ("Does that work in Python?", False)],
+)
+def test_a_question_of_free_time_names_a_day_to_come(asked, coming):
+    assert names_a_coming_day(asked, SAID) == coming

@@ -1,0 +1,82 @@
+"""The dates that head the entries of a diary."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time
+from typing import Literal
+
+from guardian.understanding.time.grammar import Part, phrases_in
+from guardian.understanding.time.terms import DAY, Clock, Date
+from guardian.understanding.time.words import languages_with_a_month_in
+
+DateOrder = Literal["day-first", "month-first"]
+
+_HALF_A_YEAR = 183 * DAY
+
+
+@dataclass(frozen=True)
+class Stamp:
+    start: int
+    end: int
+    date: Date
+    clock: Clock | None = None
+    is_spoken_of: bool = False
+    """ "Plan for 9 April", or a range."""
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """Whether it is another day with its day and month the other way round, and nothing in it says which."""
+        return self.date.either_order and len(self.date.periods(date(2000, 12, 31), ahead=False)) > 1
+
+    @property
+    def order(self) -> DateOrder | None:
+        """What 25/03/2026 shows of the dates around it."""
+        day, month = self.date.day or 0, self.date.month or 0
+        if not self.date.either_order or (day > 12) == (month > 12):
+            return None
+        return "day-first" if day > 12 else "month-first"
+
+    def moment(self, order: DateOrder | None, today: date, near: date | None = None) -> datetime | None:
+        """Noon if it has no time, and None if there is no such day. With no year, it is the nearest to `near`."""
+        written = self.date
+        if written.either_order and order:
+            written = written.swapped if order == "month-first" else replace(written, either_order=False)
+        latest = today if written.year or near is None else min(today, near + _HALF_A_YEAR)
+        periods = written.periods(latest, ahead=False)
+        at = time(self.clock.hour, self.clock.minute, tzinfo=self.clock.zone) if self.clock else time(12)
+        return datetime.combine(periods[0].first, at) if periods else None
+
+
+def stamp_in(text: str) -> Stamp | None:
+    """The first day or month that is named outright, in any of the main languages, with a time beside it."""
+    if not re.search(r"\d", text):
+        return None
+    found = filter(None, (_stamp(text, language) for language in ("en", *languages_with_a_month_in(text))))
+    first = min(found, key=lambda each: (not each.date.day, each.start, -each.end), default=None)
+    return first if first and not first.is_spoken_of else None
+
+
+def order_shown_by(stamps: Iterable[Stamp]) -> DateOrder | None:
+    shown = {stamp.order for stamp in stamps} - {None}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _stamp(text: str, language: str) -> Stamp | None:
+    for phrase in phrases_in(text, language):
+        for index, part in enumerate(phrase):
+            if isinstance(part.term, Date) and part.term.month and (part.term.day or part.term.year):
+                if part.cue or (part.last and isinstance(part.last, Date) and part.last.month):
+                    return Stamp(part.start, part.end, part.term, is_spoken_of=True)
+                if language != "en" and not part.term.year and part.term.is_abbreviated:
+                    break  # "3 set" and "5 out" are English.
+                beside = [*phrase[index + 1 : index + 2], *phrase[max(index - 1, 0) : index]]
+                return _with_clock(part, part.term, beside)
+    return None
+
+
+def _with_clock(part: Part, written: Date, beside: list[Part]) -> Stamp:
+    for each in beside:
+        if isinstance(each.term, Clock) and each.term.marked and not each.weak and each.cue in (None, "at"):
+            return Stamp(min(part.start, each.start), max(part.end, each.end), written, each.term)
+    return Stamp(part.start, part.end, written)
