@@ -5,25 +5,14 @@ It judges and searches posts and memories made from your texts, then idles with 
 
 import argparse
 import json
-import os
 import random
-import re
-import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 import httpx
 import psutil
-from harness import read_tasks
-
-from connectors.post import Entry, Post
-from guardian.clock import Clock
-from guardian.demo import DEMO_ACCOUNT
-from guardian.home import Home
-from guardian.settings import Settings
-from guardian.store import Store
+from harness import read_tasks, serving
 
 
 def _use_every_model(api: httpx.Client, texts: list[str]) -> None:
@@ -49,31 +38,16 @@ def main() -> None:
     given = parser.parse_args()
     texts = list(dict.fromkeys(post["text"] for task in read_tasks(given.tasks) for post in task["posts"]))
     texts = random.Random(7).sample(texts, min(given.posts, len(texts)))
-    with tempfile.TemporaryDirectory() as folder:
-        home = Home(Path(folder), demo=True)
-        token = home.api_token()
-        posts = [Post(f"p{number}", f"user{number}", str(number), body=text) for number, text in enumerate(texts)]
-        now = Clock(Settings().timezone).now()
-        Store(home.data).posts.save([Entry(post.status_id, post) for post in posts], DEMO_ACCOUNT, now)
-        command = [Path(sys.executable).with_name("guardian"), "serve", "--demo", "--port", "0", "--no-browser"]
-        settings = {"GUARDIAN_HOME": folder, "GUARDIAN_MODEL__BACKEND": "none"}
-        with subprocess.Popen(command, env=os.environ | settings, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                url = re.search(r"http://[\d.:]+\d", server.stdout.readline())[0]
-                headers = {"Authorization": f"Bearer {token}"}
-                with httpx.Client(base_url=f"{url}/api/v1", headers=headers, timeout=None, trust_env=False) as api:
-                    _use_every_model(api, texts)
-                    # The demo makes up a post every so often. Idle is when nothing arrives.
-                    api.put("demo", json={"enabled": False}).raise_for_status()
-                process = psutil.Process(server.pid)
-                time.sleep(5)
-                before = sum(process.cpu_times()[:2])
-                time.sleep(given.idle_seconds)
-                busy, resident = sum(process.cpu_times()[:2]) - before, process.memory_info().rss
-            finally:
-                server.kill()
-            peak = os.wait4(server.pid, 0)[2].ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    report = {"peak_mb": round(peak / 1e6), "idle_mb": round(resident / 1e6)}
+    with serving(texts, model__backend="none") as served:
+        _use_every_model(served.api, texts)
+        # The demo makes up a post every so often. Idle is when nothing arrives.
+        served.api.put("demo", json={"enabled": False}).raise_for_status()
+        process = psutil.Process(served.pid)
+        time.sleep(5)
+        before = sum(process.cpu_times()[:2])
+        time.sleep(given.idle_seconds)
+        busy, resident = sum(process.cpu_times()[:2]) - before, process.memory_info().rss
+    report = {"peak_mb": round(served.peak_bytes / 1e6), "idle_mb": round(resident / 1e6)}
     print(json.dumps(report | {"idle_percent_of_a_core": round(100 * busy / given.idle_seconds, 2)}))
 
 

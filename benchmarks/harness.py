@@ -1,20 +1,29 @@
-"""Runs a real Guardian in process, on a folder of its own, with posts put straight into its record."""
+"""Runs a real Guardian on a folder of its own, with posts put straight into its record."""
 
 import json
+import os
+import re
+import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+
+import httpx
 
 from connectors.mastodon.signin import Account
 from connectors.post import Entry, Post
 from guardian.app import Guardian
 from guardian.clock import Clock
+from guardian.demo import DEMO_ACCOUNT
 from guardian.home import Home
 from guardian.models.kit import ModelKit
 from guardian.settings import Settings
+from guardian.store import Store
 
 READER = Account("https://home.example", id="reader", acct="reader", access_token="")
 
@@ -47,8 +56,7 @@ def guardian_with(texts: Sequence[str], models: ModelKit) -> Iterator[tuple[Guar
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(model={"backend": "none"})
         app = Guardian(Home(Path(folder)), settings, models, Clock(settings.timezone))
-        posts = [Post(str(number), f"user{number}", str(number), body=text) for number, text in enumerate(texts)]
-        app.store.posts.save([Entry(post.status_id, post) for post in posts], READER, app.clock.now())
+        posts = _save(texts, app.store, READER)
         ids = {each.post.status_id: each.id for each in app.store.posts.newest(len(posts))}
         yield app, [ids[post.status_id] for post in posts]
 
@@ -57,3 +65,36 @@ def settle(app: Guardian) -> None:
     while app.worker.step():
         if app.worker.problems:
             raise SystemExit(app.worker.problems[0])
+
+
+@dataclass
+class Served:
+    api: httpx.Client
+    pid: int
+    peak_bytes: int = 0
+    """Resident, and known once the server has stopped."""
+
+
+@contextmanager
+def serving(texts: Sequence[str] = (), **settings: str) -> Iterator[Served]:
+    """The demo, in a process of its own. Keywords are settings, such as `model__backend`."""
+    with tempfile.TemporaryDirectory() as folder:
+        home = Home(Path(folder), demo=True)
+        headers = {"Authorization": f"Bearer {home.api_token()}"}
+        _save(texts, Store(home.data), DEMO_ACCOUNT)
+        command = [Path(sys.executable).with_name("guardian"), "serve", "--demo", "--port", "0", "--no-browser"]
+        env = os.environ | {f"GUARDIAN_{name.upper()}": value for name, value in (settings | {"home": folder}).items()}
+        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                url = re.search(r"http://[\d.:]+\d", server.stdout.readline())[0]
+                with httpx.Client(base_url=f"{url}/api/v1", headers=headers, timeout=None, trust_env=False) as api:
+                    yield (served := Served(api, server.pid))
+            finally:
+                server.kill()
+            served.peak_bytes = os.wait4(server.pid, 0)[2].ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+def _save(texts: Sequence[str], store: Store, account: Account) -> list[Post]:
+    posts = [Post(f"p{number}", f"user{number}", str(number), body=text) for number, text in enumerate(texts)]
+    store.posts.save([Entry(post.status_id, post) for post in posts], account, datetime.now(UTC))
+    return posts

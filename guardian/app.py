@@ -209,7 +209,7 @@ class Guardian:
         requests = Requests(store, self.actions, self.values, recall, record, clock)
         answerer = Answerer(store, requests, record, recall, models.posts, clock)
         asides = Asides(store, planner, self.reflector.drift, self.persona, self.values, self.proposals, care, clock)
-        prompter = Prompter(store, self.persona, planner, clock)
+        prompter = Prompter(store, self.persona, planner, clock, model.room)
         self.chat = Chat(store, model, models.entailer, care, answerer, recall, prompter, asides, clock)
 
     def _get_models_ready(self) -> None:
