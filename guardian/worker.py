@@ -57,6 +57,11 @@ class Worker:
             self._waiting_users.pop()
             self._woken.set()
 
+    def give_way(self) -> None:
+        """For long work in another thread: returns once no user waits for a reply."""
+        while self._waiting_users and not self._stopped.is_set():
+            time.sleep(0.05)
+
     def step(self) -> bool:
         """Whether there was anything to do. Work that fails waits a while, and other kinds go on."""
         with self._home.lock("work"):
