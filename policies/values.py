@@ -7,6 +7,8 @@ from typing import Literal, get_args
 
 MAX_STATEMENT_LENGTH = 500
 MAX_EXCEPTIONS = 5
+MAX_LISTED = 100
+"""Words, people, sites or languages in one value."""
 THINNED = 0.5
 """The share of someone's posts that "less of" them folds."""
 
@@ -136,6 +138,13 @@ class Reading(Description, _Deed):
         began = local_now - timedelta(days=bool(self.hours and local_now.time() < self.hours.start))
         on_the_day = not self.weekdays or WEEKDAYS[began.weekday()] in self.weekdays
         return (on_the_day and (not self.hours or local_now.time() in self.hours)) != self.outside
+
+    def next_due(self, local_now: datetime) -> datetime | None:
+        start = max(local_now, (self.since or local_now).astimezone(local_now.tzinfo))
+        turns = sorted([time(), *((self.hours.start, self.hours.end) if self.hours else ())])
+        days = (start.date() + timedelta(days=ahead) for ahead in range(len(WEEKDAYS) + 1))
+        moments = [start, *(datetime.combine(day, turn, start.tzinfo) for day in days for turn in turns)]
+        return next((each for each in moments if each >= start and self.is_due(each)), None)
 
 
 @dataclass(frozen=True)

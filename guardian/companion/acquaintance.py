@@ -6,21 +6,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 from guardian.clock import Clock
-from guardian.feed.values import StatedValues
+from guardian.feed.values import Leaning, StatedValues
 from guardian.limits import checked_text
 from guardian.memory.stream import MemoryStream
 from guardian.store import Store
-from guardian.store.lineage import link
-from guardian.store.memories import NewMemory
 from policies.memories import Memory
 from policies.questions import stands_as_fact
-from policies.values import Value
+from policies.values import Value, Wish
 from policies.wording import meaning_of
 from policies.words import sentences_of
 
 Topic = Literal["about", "more", "less", "wish"]
 MAX_ANSWER_LENGTH = 500
-MAX_BIOGRAPHY_LENGTH = 2_500
 _MEMORIES_READ = 500
 _FACT_IMPORTANCE = 4
 _QUESTIONS: dict[Topic, tuple[str, str]] = {
@@ -33,7 +30,7 @@ _NO_ANSWER = re.compile(
     r"(?:no(?:thing|ne|pe)?(?: really| much)?|not sure|no idea|i don't know|idk|skip|n/a|\W*)", re.I
 )
 _A_SENTENCE = re.compile(r"(?:i|i'm|i'd|i've|please|show|hide|mute|never|always|don't)\b", re.IGNORECASE)
-_AMOUNT = re.compile(r"^(?:(?:and|or|also|maybe|probably|definitely|mostly|more|less|fewer|no|of)\s+)*", re.IGNORECASE)
+_LEANINGS: dict[Topic, Leaning] = {"more": "raise", "less": "fold"}
 
 
 @dataclass(frozen=True)
@@ -85,35 +82,28 @@ class Acquaintance:
             for topic in _QUESTIONS
             if not _NO_ANSWER.fullmatch((answer := answers.get(topic, "").replace("’", "'")).strip(" \n."))
         }
-        statements = {topic: _statements(topic, answer) for topic, answer in given.items()}
-        wishes = list(dict.fromkeys(each for topic in given if topic != "about" for each in statements[topic]))
-        drafts = [self._values.draft(each, {}) for each in wishes]
+        statements = {topic: self._statements(topic, answer) for topic, answer in given.items()}
+        wishes = dict.fromkeys(each for topic in given if topic != "about" for each in statements[topic])
+        of_the_feed = [each.rstrip(".!") for topic in _LEANINGS for each in statements.get(topic, ())]
         told = [
-            sentence
-            for topic, answer in given.items()
-            for sentence in (statements[topic] if topic in ("about", "wish") else _in_a_biography(topic, answer))
+            *statements.get("about", ()),
+            *([f"What I want of my feed: {'; '.join(of_the_feed)}"] if of_the_feed else []),
+            *statements.get("wish", ()),
         ]
         return Draft(
-            [DraftValue(each.statement, meaning_of(each.reading, self._clock.zone)) for each in drafts],
+            [DraftValue(each, self._meaning(each)) for each in wishes],
             " ".join(each if each.endswith((".", "!", "?")) else each + "." for each in told),
         )
 
     def confirm(self, statements: Sequence[str], biography: str) -> list[Value]:
         """All of it or none."""
-        drafts = [self._values.draft(each, {}) for each in statements if each.strip()]
+        drafts = [draft for each in statements if each.strip() for draft in self._values.drafts(each)]
         with self._store.db.transaction():
-            values = list(map(self._values.save, drafts))
-            old = self._write_biography(biography) if biography.strip() else []
+            values = self._values.save_all(drafts)
+            if biography.strip():
+                self._memory.biography.write(biography)
             self._store.db.set_moment("onboarded_at", self._clock.now())
-        self._forget(old)
         return values
-
-    def set_biography(self, text: str) -> Beliefs:
-        self._forget(self._write_biography(text))
-        return self.beliefs()
-
-    def biography(self) -> Memory | None:
-        return next(iter(self._store.memories.by_ids([self._store.db.state("biography") or ""])), None)
 
     def beliefs(self, most: int = 30) -> Beliefs:
         said = self._store.memories.latest_of(("chat", "note"), _MEMORIES_READ)[::-1]
@@ -121,50 +111,38 @@ class Acquaintance:
         weightiest = sorted(
             (each for each in facts if each.importance >= _FACT_IMPORTANCE), key=lambda e: -e.importance
         )
-        return Beliefs(self.biography(), weightiest[:most], self._store.memories.latest_of(["reflection"], most)[::-1])
+        return Beliefs(
+            self._memory.biography.get(), weightiest[:most], self._store.memories.latest_of(["reflection"], most)[::-1]
+        )
 
-    def _write_biography(self, text: str) -> list[Memory]:
-        """Gives the one that it replaces."""
-        text = checked_text(text, what="biography", limit=MAX_BIOGRAPHY_LENGTH, example="I teach in Leeds")
-        old = self.biography()
-        if old and old.text == text:
-            return []
-        with self._store.db.transaction():
-            new = self._store.memories.add(NewMemory("profile", text, self._clock.now()))
-            self._store.db.set_state("biography", new.id)
-            # A sentence is recalled better than a paragraph, and can be overtaken by a later fact on its own.
-            for sentence in sentences if len(sentences := sentences_of(text)) > 1 else ():
-                self._store.memories.add(NewMemory("note", sentence, new.at, sources=[link("memory", new.id)]))
-        return [old] if old else []
+    def _statements(self, topic: Topic, answer: str) -> list[str]:
+        """Each says by itself what it meant under its question."""
+        if topic in _LEANINGS:
+            wishes = self._values.read(answer, _LEANINGS[topic])
+            return list(dict.fromkeys(self._standing_alone(wish, topic) for wish in wishes))
+        return [
+            _capitalised(each) if topic == "about" or _A_SENTENCE.match(each) else f"I wish I wanted {_uncapped(each)}"
+            for each in sentences_of(answer)
+        ]
 
-    def _forget(self, memories: Sequence[Memory]) -> None:
-        if memories:
-            self._memory.forget([each.id for each in memories])
+    def _standing_alone(self, wish: Wish, topic: Topic) -> str:
+        """Words that took their direction from the question get it said."""
+        otherwise = self._values.read(wish.words, _LEANINGS["less" if topic == "more" else "more"])
+        stands = _direction(wish) in map(_direction, otherwise)
+        return _capitalised(wish.words) if stands else f"{topic.title()} {wish.words}"
 
-
-def _statements(topic: Topic, answer: str) -> list[str]:
-    """Whole sentences stay as they are. A bare list becomes one statement for each item."""
-    found: list[str] = []
-    for sentence in sentences_of(answer):
-        if topic == "about" or _A_SENTENCE.match(sentence):
-            found.append(sentence[0].upper() + sentence[1:])
-        elif topic == "wish":
-            found += [f"I wish I wanted {item}" for item in _items(sentence, keep_amounts=True)]
-        else:
-            found += [f"{topic.title()} {item}" for item in _items(sentence)]
-    return found
+    def _meaning(self, statement: str) -> str:
+        readings = [each.reading for each in self._values.drafts(statement)]
+        return " ".join(each.question or meaning_of(each, self._clock.zone) for each in readings)
 
 
-def _in_a_biography(topic: Topic, answer: str) -> list[str]:
-    return [
-        each if _A_SENTENCE.match(each) else f"In my feed I want {topic} {', '.join(_items(each))}"
-        for each in sentences_of(answer)
-    ]
+def _direction(wish: Wish) -> list[str]:
+    return [wish.reading.action, *(each.action for choice in wish.reading.choices for each in choice.readings)]
 
 
-def _items(sentence: str, keep_amounts: bool = False) -> list[str]:
-    """ "And" parts only the end of a list with commas, so "rock and roll" stays whole."""
-    *items, last = re.split(r"[,;]", sentence.rstrip(".!"))
-    items += last.split(" and ", 1) if items else [last]
-    cleaned = (each.strip().removeprefix("and ") if keep_amounts else _AMOUNT.sub("", each.strip()) for each in items)
-    return [each[0].lower() + each[1:] if each.startswith("To ") else each for each in cleaned if each]
+def _capitalised(words: str) -> str:
+    return words[0].upper() + words[1:]
+
+
+def _uncapped(words: str) -> str:
+    return "t" + words[1:] if words.startswith("To ") else words

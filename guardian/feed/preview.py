@@ -29,22 +29,25 @@ class Previews:
     def __init__(self, surveyor: Surveyor, judge: Judge, verdicts: Verdicts) -> None:
         self._surveyor, self._judge, self._verdicts = surveyor, judge, verdicts
 
-    def of(self, draft: Value) -> Preview:
-        """As at an hour when the value applies."""
-        posts = self._surveyor.recent_posts()
-        scores, settled = self._scores(posts, draft) if draft.is_judged and posts else ({}, True)
-        moment = draft.reading.hours.start if draft.reading.hours else None
-        before, after = self._verdicts.of(posts, at=moment), self._verdicts.of(posts, (draft, scores), at=moment)
-        flips = [
-            (now.verdict.action, then)
-            for now, then in zip(before, after, strict=True)
-            if now.verdict.action != then.verdict.action
-            and {now.verdict.action, then.verdict.action} != {"show", "unjudged"}
-        ]
-        return Preview(flips, len(posts), settled)
+    def of(self, *drafts: Value) -> Preview:
+        """Each by itself, as at the next time when it applies."""
+        posts, deadline = self._surveyor.recent_posts(), time.monotonic() + _PATIENCE_SECONDS
+        flips: dict[str, tuple[Action, FeedPost]] = {}
+        settled = True
+        for draft in drafts:
+            scores, is_done = self._scores(posts, draft, deadline) if draft.is_judged and posts else ({}, True)
+            moment, settled = draft.reading.next_due(self._verdicts.rules().now), settled and is_done
+            before, after = self._verdicts.of(posts, at=moment), self._verdicts.of(posts, (draft, scores), at=moment)
+            flips |= {
+                now.id: (now.verdict.action, then)
+                for now, then in zip(before, after, strict=True)
+                if now.verdict.action != then.verdict.action
+                and {now.verdict.action, then.verdict.action} != {"show", "unjudged"}
+            }
+        return Preview(list(flips.values()), len(posts), settled)
 
-    def _scores(self, posts: list[StoredPost], draft: Value) -> tuple[dict[str, StoredScore], bool]:
-        deadline, survey, settled = time.monotonic() + _PATIENCE_SECONDS, None, False
+    def _scores(self, posts: list[StoredPost], draft: Value, deadline: float) -> tuple[dict[str, StoredScore], bool]:
+        survey, settled = None, False
         while not settled and time.monotonic() < deadline:
             survey = survey or self._surveyor.full(posts, EMBEDDED_IN_A_STEP)
             settled = survey is not None and not self._judge.ask_more(survey, draft)

@@ -15,6 +15,7 @@ from guardian.store.proposals import Proposal
 from guardian.store.work import Task
 from policies.values import MAX_EXCEPTIONS, MAX_STATEMENT_LENGTH, Reading, Value
 from policies.verdicts import Correction
+from policies.wording import posts_of
 
 # "This sort of thing" points at the post, and names nothing.
 _POINTS = re.compile(r"\b(?:this|that|these|those|it|ones?|things?|stuff|such|me|i|my)\b", re.IGNORECASE)
@@ -30,14 +31,19 @@ class Proposer:
     def accept(self, proposal_id: str) -> Value:
         with self._store.db.transaction():
             proposal = self._take(proposal_id)
-            return self._values.save(Value(proposal.value_id or "", proposal.statement.text, proposal.reading))
+            held = self._values.all()
+            by_hand = next((each.by_hand for each in held if each.id == proposal.value_id), frozenset[str]())
+            draft = Value(proposal.value_id or "", proposal.statement.text, proposal.reading, by_hand=by_hand)
+            value = self._values.save(draft)
+            if proposal.correction_id and value not in held:
+                self._store.corrections.note_outcome(proposal.correction_id, value.id, value.revision)
+            return value
 
     def decline(self, proposal_id: str) -> None:
         self._take(proposal_id)
 
-    def suggest(self, statement: str, reading: Reading | None = None, inputs: Sequence[str] = ()) -> Proposal | None:
+    def suggest(self, statement: str, reading: Reading, inputs: Sequence[str] = ()) -> Proposal | None:
         """None if the user holds such a value already, or it is waiting for them."""
-        reading = reading or self._values.draft(statement, {}).reading
         with self._store.db.transaction():
             if self._is_known(statement, reading):
                 return None
@@ -65,7 +71,7 @@ class Proposer:
         overruled = next((value for value in values if taught.get(value.id) is False), None)
         if correction.action == "show" and overruled is None:
             return
-        said = self._values.draft(correction.because, {}).reading
+        said = self._values.draft(correction.because).reading
         names_a_subject = said.subject and not _POINTS.search(said.subject) and not said.question
         if overruled and correction.action == "show":
             wants_it = names_a_subject and said.action not in ("none", overruled.reading.action)
@@ -90,7 +96,7 @@ class Proposer:
 
     def _is_known(self, statement: str, reading: Reading) -> bool:
         def gist(words: str, meant: Reading) -> tuple[str, str]:
-            return meant.action, (meant.subject or words).casefold()
+            return meant.action, (words if meant.is_of_every_post else meant.subject or posts_of(meant)).casefold()
 
         known = [gist(value.statement, value.reading) for value in self._values.all()]
         known += [gist(each.statement.text, each.reading) for each in self.waiting()]

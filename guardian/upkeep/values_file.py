@@ -1,8 +1,7 @@
 """Values alone, as TOML that people can edit and share."""
 
 import tomllib
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeVar
 
@@ -13,14 +12,15 @@ from connectors.errors import InputError
 from guardian.app import Guardian
 from guardian.feed.values import MAX_VALUES
 from guardian.limits import refuse_long_values_file, what_is_wrong
-from policies.values import Reading, Value
+from policies.revising import PARTS, says_the_same
+from policies.values import SELECTING, Description, Reading, Value
 
 Entry = TypeVar("Entry", bound=BaseModel)
 _HEADER = """# Values for Guardian. Bring them in with `guardian values import FILE`.
 # A value needs only its statement. The other lines say how to read it, so if you reword one, delete them.
 """
 _FORM = 'Write each value as a line [[value]], and under it a line such as statement = "No politics".'
-_UNSAID = {name: usual for name, usual in asdict(Reading("none")).items() if name not in ("question", "choices")}
+_UNSAID = {part: getattr(Reading("none"), part) for part in PARTS}
 
 
 @dataclass(frozen=True)
@@ -55,25 +55,30 @@ def read_entries(text: str, shape: type[Entry]) -> list[Entry]:
 
 def import_values(app: Guardian, entries: Sequence[tuple[str, Mapping[str, Any]]]) -> ImportedValues:
     """Takes statements with parts of their readings: all or none. A statement that is held is never added again."""
-    drafts = [(_draft(app, *entry, number), bool(entry[1])) for number, entry in enumerate(entries, start=1)]
+    drafts = [
+        (draft, bool(parts))
+        for number, (statement, parts) in enumerate(entries, start=1)
+        for draft in _drafts(app, statement, parts, number)
+    ]
     added = updated = 0
     with app.store.db.transaction():
-        in_file = {(_key(draft), draft.reading) for draft, _ in drafts}
         for draft, says_how in drafts:
-            held = [value for value in app.values.all() if _key(value) == _key(draft)]
-            if held and (not says_how or any(value.reading == draft.reading for value in held)):
+            held = [value for value in app.values.all() if says_the_same(value.statement, draft.statement)]
+            in_file = [each.reading for each, _ in drafts if says_the_same(each.statement, draft.statement)]
+            if draft.id or any(value.reading == draft.reading for value in held):
                 continue
-            outdated = next((value for value in held if (_key(value), value.reading) not in in_file), None)
-            app.values.save(replace(draft, id=outdated.id) if outdated else draft)
-            added, updated = added + (outdated is None), updated + (outdated is not None)
+            outdated = next((value for value in held if value.reading not in in_file), None)
+            if says_how or not outdated:
+                app.values.save(replace(draft, id=outdated.id) if outdated else draft)
+                added, updated = added + (outdated is None), updated + (outdated is not None)
     return ImportedValues(added, updated, unchanged=len(drafts) - added - updated)
 
 
-def _draft(app: Guardian, statement: str, parts: Mapping[str, Any], number: int) -> Value:
+def _drafts(app: Guardian, statement: str, parts: Mapping[str, Any], number: int) -> list[Value]:
     """An entry with a whole reading means just what it says. Otherwise the sentence fills in the rest."""
-    is_whole = "action" in parts and (parts["action"] == "none" or "subject" in parts or "people" in parts)
+    is_whole = "action" in parts and (parts["action"] == "none" or any(map(parts.get, (*SELECTING, "every_post"))))
     try:
-        return app.values.draft(statement, {**_UNSAID, **parts} if is_whole else parts)
+        return app.values.drafts(statement, {**_UNSAID, **parts} if is_whole else parts)
     except InputError as error:
         raise InputError(cause=f"Nothing was imported, because of value {number}.", fix=str(error)) from None
 
@@ -92,12 +97,25 @@ def _checked(entry: dict[str, Any], shape: type[Entry], number: int) -> Entry:
 
 def _entry(value: Value) -> dict[str, Any]:
     reading = value.reading
-    parts = {name: getattr(reading, name) for name, usual in _UNSAID.items() if getattr(reading, name) != usual}
+    parts = {"action": reading.action} | _said(reading, Reading("none"), PARTS)
+    if value.acts and reading.is_of_every_post:
+        parts["every_post"] = True
     if reading.hours:
-        parts["hours"] = tomlkit.inline_table()
-        parts["hours"].update(asdict(reading.hours))
-    return {"statement": value.statement} | ({} if reading.question else {"action": reading.action} | parts)
+        parts["hours"] = _inline(asdict(reading.hours))
+    if reading.exceptions:
+        parts["exceptions"] = tomlkit.array()
+        parts["exceptions"].extend(
+            each if isinstance(each, str) else _inline(_said(each, Description(), asdict(each)))
+            for each in reading.exceptions
+        )
+    return {"statement": value.statement} | ({} if reading.question else parts)
 
 
-def _key(value: Value) -> str:
-    return " ".join(unicodedata.normalize("NFC", value.statement).casefold().split())
+def _said(given: Description, usual: Description, parts: Iterable[str]) -> dict[str, Any]:
+    return {part: getattr(given, part) for part in parts if getattr(given, part) != getattr(usual, part)}
+
+
+def _inline(parts: Mapping[str, Any]) -> object:
+    table = tomlkit.inline_table()
+    table.update(parts)
+    return table

@@ -6,7 +6,7 @@ from tests.support.talk import say, words
 
 ANSWERS = {
     "about": "i teach chemistry in Leeds",
-    "more": "Birds, rock and roll, and local history.",
+    "more": "herons",
     "less": "I'm sick of politics",
     "wish": "To read poetry",
 }
@@ -14,15 +14,13 @@ ANSWERS = {
 
 def test_the_answers_become_values_and_a_biography_and_nothing_is_kept_until_confirmed(app):
     draft = app.acquaintance.draft(ANSWERS)
-    assert [(each.statement, each.meaning.split()[0]) for each in draft.values][:4] == [
-        ("More Birds", "Raises"),
-        ("More rock and roll", "Raises"),
-        ("More local history", "Raises"),
+    assert [(each.statement, each.meaning.split()[0]) for each in draft.values][:2] == [
+        ("More herons", "Raises"),
         ("I'm sick of politics", "Folds"),
     ]
     assert draft.biography == (
-        "I teach chemistry in Leeds. In my feed I want more Birds, rock and roll, local history. "
-        "I'm sick of politics. I wish I wanted to read poetry."
+        "I teach chemistry in Leeds. What I want of my feed: More herons; I'm sick of politics. "
+        "I wish I wanted to read poetry."
     )
     assert (app.values.all(), app.memory.newest(9), app.acquaintance.onboarding().done) == ([], [], False)
 
@@ -51,11 +49,12 @@ def test_a_confirmation_with_a_bad_part_keeps_none(app):
 
 
 def test_beliefs_are_the_users_own_statements_and_a_new_biography_replaces_the_old(app):
-    app.acquaintance.set_biography("I teach.")
+    app.memory.biography.write("I teach.")
     note(app, "My sister is getting married.")
     note(app, "My sister is a pilot and I love her.", speaker="Ana")
     say(app, "Is my sister getting married on Sunday?")
-    beliefs = app.acquaintance.set_biography("I paint.")
+    app.memory.biography.write("I paint.")
+    beliefs = app.acquaintance.beliefs()
     assert (beliefs.biography.text, [each.text for each in beliefs.facts]) == (
         "I paint.",
         ["My sister is getting married."],

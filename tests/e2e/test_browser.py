@@ -39,7 +39,7 @@ def test_the_first_run_goes_from_sign_in_through_a_conversation_and_a_preview_to
     expect(page.get_by_text("You're caught up.")).to_be_visible()
     assert page.get_by_text("Not judged yet").count() == 0
     assert [value.statement for value in app.values.all()] == ["More herons", "Less politics"]
-    assert app.acquaintance.biography().text.startswith("I teach.")
+    assert app.memory.biography.get().text.startswith("I teach.")
 
 
 def test_the_demo_is_one_click_from_the_first_page(visit):
@@ -88,24 +88,6 @@ def test_a_key_acts_on_the_post_in_focus_and_not_on_one_within_it(visit):
     for key in ("j", "w"):
         page.keyboard.press(key)
     assert page.locator(".why[open]").evaluate("(why) => why.closest('.post').id") == f"post-{outer}"
-
-
-def test_a_value_is_previewed_as_it_is_typed_then_changed_and_snoozed(visit):
-    app, page = visit()
-    receive(app, "The football was dull", "Soup")
-    page.goto("/values")
-    page.get_by_label("What do you want more of").fill("No football")
-    expect(page.get_by_text("It would change 1 of your 2 recent posts.")).to_be_visible()
-    press(page, "Add")
-    press(page, "Done reading. Show the result")
-    expect(page.get_by_text("1 folded in 14 days")).to_be_visible()
-    page.get_by_text("Change it").click()
-    page.get_by_label("Except").fill("the cup, @ann")
-    press(page, "Save the reading")
-    expect(page.locator(".value-head")).to_contain_text("except “the cup”, “@ann”")
-    page.get_by_text("Snooze", exact=True).click()
-    press(page, "For an hour")
-    expect(page.get_by_text("Snoozed until 10:00")).to_be_visible()
 
 
 def test_chat_streams_can_be_stopped_and_says_when_the_model_is_away(visit, model):

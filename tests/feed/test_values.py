@@ -31,7 +31,7 @@ def test_saying_a_value_twice_keeps_one(app):
 def test_after_any_change_recent_posts_are_judged_again(app):
     posts = receive(app, "football", "tennis")
     value = app.values.state("No football")
-    assert actions(app, posts) == ["unjudged", "unjudged"]
+    assert actions(app, posts) == ["fold", "unjudged"]
     settle(app)
     assert actions(app, posts) == ["fold", "show"]
     app.values.state(None, {"subject": "tennis", "action": "raise"}, value.id)

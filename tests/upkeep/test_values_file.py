@@ -2,7 +2,7 @@ from datetime import UTC, datetime, time
 
 import pytest
 
-from policies.values import Hours, Reading, Value
+from policies.values import Description, Hours, Reading, Value
 from tests.support.mastodon_stub import TOKEN, Answer, MastodonStub
 from tests.support.processes import Installation
 
@@ -31,10 +31,13 @@ def test_values_arrive_just_as_they_left_and_a_second_import_adds_nothing(app, e
     app.values.save(Value("", "No football for a week", Reading("fold", "football")))
     app.values.save(Value("", "No football for a week", Reading("fold", "soccer")))
     app.values.save(Value("", "No politics", Reading("none")))
+    only = Reading("fold", exceptions=(Description(languages=("en",), forms=("poll",)), "birds"), weekdays=("sun",))
+    app.values.save(Value("", "Only English", only))
+    app.values.save(Value("", "Less of that", Reading("fold", boosters=("*@a.example",), share=0.5, since=UNTIL)))
     text = api_of(app).get("values-file").text
 
-    assert bring_in(api_of(elsewhere), text).json() == {"added": 4, "updated": 0, "unchanged": 0}
-    assert bring_in(api_of(elsewhere), text).json() == {"added": 0, "updated": 0, "unchanged": 4}
+    assert bring_in(api_of(elsewhere), text).json() == {"added": 6, "updated": 0, "unchanged": 0}
+    assert bring_in(api_of(elsewhere), text).json() == {"added": 0, "updated": 0, "unchanged": 6}
     assert held(elsewhere) == held(app)
 
 
@@ -93,5 +96,5 @@ def test_keyword_filters_become_proposals_once_and_change_nothing(app, api_of):
         assert api_of(app).post("filter-imports").json()["items"] == held(app) == []
 
     app.proposals.accept(proposal["id"])
-    subject = "Eurovision, song contest"
-    assert held(app) == [(f"Fewer posts about {subject}", Reading("fold", subject, until=UNTIL))]
+    subject, words = "Eurovision, song contest", ("#Eurovision", "song contest")
+    assert held(app) == [(f"Fewer posts about {subject}", Reading("fold", subject, words=words, until=UNTIL))]

@@ -7,13 +7,24 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import ValidationError
 
 from connectors.errors import InputError
+from guardian.limits import what_is_wrong
 from guardian.web.access import App
+from guardian.web.api.readings import ValueChange
 from guardian.web.api.shapes import Paging
-from guardian.web.api.values import ValueChange, described
+from guardian.web.api.values import described, offers
 from guardian.web.pages.rendering import page
+from policies.languages import language_name
+from policies.shorthand import as_text
+from policies.wording import DAY_NAMES, FORMS
 
 router = APIRouter()
 _SNOOZES = {"For an hour": timedelta(hours=1), "For a day": timedelta(days=1), "For a week": timedelta(weeks=1)}
+_FOR_THE_HAND_CONTROLS = {
+    "DAY_NAMES": DAY_NAMES,
+    "form_labels": {form: words.label for form, words in FORMS.items()},
+    "language_name": language_name,
+    "as_text": as_text,
+}
 
 
 @router.get("/values")
@@ -25,7 +36,19 @@ def values(request: Request, app: App) -> Response:
         overrulings=app.store.corrections.overrulings(),
         snoozes={words: app.clock.now() + span for words, span in _SNOOZES.items()},
         proposals=app.proposals.waiting(),
+        outdated=app.store.values.outdated(),
+        **_FOR_THE_HAND_CONTROLS,
     )
+
+
+@router.get("/values/catches")
+def catches(request: Request, app: App) -> Response:
+    return page(request, app, "catches", catches=app.feed.effects.catches(app.values.all()))
+
+
+@router.get("/values/offers")
+def new_readings(request: Request, app: App) -> Response:
+    return page(request, app, "offers", offers=offers(app))
 
 
 @router.get("/values/charts")
@@ -46,10 +69,17 @@ def preview(
     try:
         change = ValueChange.model_validate_json(changes)
     except ValidationError as error:
-        raise InputError(cause=f"{error.errors()[0]['msg']}.", fix="Finish that part of the reading.") from None
-    draft = app.values.draft(statement or None, change.of_reading, value_id or None)
-    found = app.preview(draft) if step == "flips" else None
-    return page(request, app, "preview", value=described(app, draft), preview=found)
+        raise InputError(
+            cause="A part of the reading is not finished.", fix=f"Please {what_is_wrong(error.errors()[0])}."
+        ) from None
+    drafts = app.values.drafts(statement or None, change.of_reading, value_id or None)
+    return page(
+        *(request, app, "preview"),
+        statement=statement or drafts[0].statement,
+        value_id=value_id,
+        drafts=[described(app, each) for each in drafts],
+        preview=app.preview(*drafts) if step == "flips" else None,
+    )
 
 
 @router.get("/values/corrections")

@@ -7,11 +7,38 @@ import { pause, preview } from "./preview.js";
 
 const LONGEST_WAIT_SECONDS = 20;
 const byId = (id) => document.getElementById(id);
-const syncLine = byId("first-sync");
-const firstSync = syncLine && call("POST", "/sync").then(
-  () => (syncLine.textContent = "Your timeline is here."),
-  (error) => (syncLine.textContent = error.message),
-);
+const [answers, confirmation, syncing] = [byId("answers"), byId("confirm"), byId("first-sync")];
+const drafted = () => [...byId("drafted").querySelectorAll("input")].map((input) => input.value);
+let firstSync;
+
+// In this tab alone, so that a reload loses nothing, and Guardian still stores nothing before a yes.
+const KEPT = "guardian-first-run";
+
+function keep() {
+  const said = [...answers.querySelectorAll(".asked:not([hidden]) input")].map((input) => input.value);
+  const draft = answers.hidden ? { values: drafted().filter(Boolean), biography: confirmation.biography.value } : null;
+  sessionStorage.setItem(KEPT, JSON.stringify({ said, draft }));
+}
+
+function takeUp({ said, draft }) {
+  said.forEach((answer, index) => {
+    const asked = answers.querySelectorAll(".asked")[index];
+    [asked.hidden, asked.querySelector("input").value] = [false, answer];
+  });
+  if (draft) showDraft(draft);
+}
+
+async function sync() {
+  const [line, retry] = syncing.children;
+  [line.textContent, line.className, retry.hidden] = ["Fetching your timeline…", "", true];
+  try {
+    await call("POST", "/sync");
+    line.textContent = "Your timeline is here.";
+    byId("drafted").querySelectorAll("form").forEach(preview);
+  } catch (error) {
+    [line.textContent, line.className, retry.hidden] = [error.message, "notice problem", false];
+  }
+}
 
 function addValue(statement, number) {
   const form = byId("drafted-value").content.firstElementChild.cloneNode(true);
@@ -22,15 +49,20 @@ function addValue(statement, number) {
   preview(form);
 }
 
-async function showDraft(answers) {
-  const draft = await (await call("POST", "/onboarding/draft", await fieldsOf(answers))).json();
-  await firstSync;
-  [...draft.values.map((value) => value.statement), ""].forEach(addValue);
-  byId("confirm").biography.value = draft.biography;
+function showDraft({ values, biography }) {
+  [...values, ""].forEach(addValue);
+  confirmation.biography.value = biography;
   const step = document.querySelector("[aria-current=step]");
   [step.ariaCurrent, step.nextElementSibling.ariaCurrent] = [null, "step"];
   [answers.hidden, document.querySelector(".lede").hidden, byId("draft").hidden] = [true, true, false];
   byId("draft").focus();
+  keep();
+}
+
+async function readAnswers() {
+  const { values, biography } = await (await call("POST", "/onboarding/draft", await fieldsOf(answers))).json();
+  await firstSync;
+  showDraft({ values: values.map((value) => value.statement), biography });
 }
 
 // So that the feed is first seen with its verdicts.
@@ -42,20 +74,30 @@ async function firstVerdicts() {
   }
 }
 
-byId("answers")?.addEventListener("submit", (event) => {
+answers?.addEventListener("submit", (event) => {
   event.preventDefault();
-  const [answers, next] = [event.target, event.target.querySelector(".asked[hidden]")];
-  if (!next) return attempt(answers, "Reading your answers. The first time, this waits for a download…", () => showDraft(answers));
+  const next = answers.querySelector(".asked[hidden]");
+  if (!next) return attempt(answers, "Reading your answers. The first time, this waits for a download…", readAnswers);
   next.hidden = false;
   next.querySelector("input").focus();
+  keep();
 });
 
-byId("confirm")?.addEventListener("submit", (event) => {
+confirmation?.addEventListener("submit", (event) => {
   event.preventDefault();
-  const values = [...byId("drafted").querySelectorAll("input")].map((input) => input.value);
-  attempt(event.target, "Reading your timeline by these values…", async () => {
-    await call("POST", "/onboarding", { values, biography: event.target.biography.value });
+  attempt(confirmation, "Reading your timeline by these values…", async () => {
+    const { items } = await (await call("POST", "/onboarding", { values: drafted(), biography: confirmation.biography.value })).json();
+    sessionStorage.removeItem(KEPT);
+    if (items.some((value) => value.reading.question)) return location.assign("/values");
     await firstVerdicts();
     location.assign("/feed?anyway=true");
   });
 });
+
+if (answers) {
+  document.addEventListener("input", keep);
+  byId("skip").addEventListener("submit", () => sessionStorage.removeItem(KEPT));
+  takeUp(JSON.parse(sessionStorage.getItem(KEPT)) ?? { said: [] });
+}
+syncing?.querySelector("button").addEventListener("click", () => (firstSync = sync()));
+firstSync = syncing && sync();

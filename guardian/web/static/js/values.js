@@ -1,0 +1,59 @@
+// The Values page: says what a save did, and fills in what takes a moment to count or to read.
+
+import { call } from "./api.js";
+import { fieldsOf } from "./fields.js";
+import { attempt } from "./forms.js";
+import { announce, fetchPart, refresh } from "./parts.js";
+import { pause } from "./preview.js";
+
+const RECOUNT_MILLISECONDS = 2000;
+const latest = new Map();
+let round;
+
+function draw() {
+  for (const part of [...latest.values()].flat()) document.getElementById(part.id)?.replaceWith(part);
+}
+
+async function bring(name) {
+  try {
+    latest.set(name, [...(await fetchPart(`/values/${name}`, name)).querySelectorAll("[data-late]")]);
+    draw();
+  } catch {
+    for (const link of document.querySelectorAll(`a[href="/values/${name}"]`)) link.textContent = "Could not count. Try again";
+  }
+}
+
+async function update() {
+  const mine = (round = {});
+  await bring("catches");
+  if (document.querySelector(".offer")) await bring("offers");
+  await bring("charts");
+  if (!document.querySelector("[data-unsettled]")) return;
+  await pause(RECOUNT_MILLISECONDS);
+  while (round === mine && document.querySelector("[data-unsettled]")) await bring("catches").then(() => pause(RECOUNT_MILLISECONDS));
+  if (round === mine) await bring("charts");
+}
+
+function outcome({ changed, also, reading, meaning }) {
+  if (also.length) return `That is ${also.length + 1} values.`;
+  if (!changed) return "You hold this value already.";
+  return reading.question ? "Saved, with one question for you." : `Saved. ${meaning}`;
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.id !== "new-value") return;
+  event.preventDefault();
+  attempt(form, "Reading your sentence…", async () => {
+    const saved = await (await call("POST", "/values", await fieldsOf(form))).json();
+    await refresh(document.querySelector("main"));
+    document.getElementById(`value-${saved.id}`).focus();
+    announce(outcome(saved));
+  });
+});
+
+document.addEventListener("redrawn", () => {
+  latest.clear();
+  update();
+});
+update();
