@@ -28,6 +28,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-DNS-Prefetch-Control": "off",
 }
+_STREAMED_TO_DISK = ("/api/v1/restore", "/api/v1/memory-uploads")
 _STOPPED = "Guardian was stopped before it had finished this. Start it again, and try once more."
 _JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _STEP_OF_BRACKET = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # Read as signed bytes: one in, one out.
@@ -78,7 +79,7 @@ class Guard:
             self._access.check_caller(request)  # FastAPI reads a body before it asks who sent it.
         if "transfer-encoding" in headers:
             raise HTTPException(411, "The request does not say how long it is. Send it with a Content-Length.")
-        is_archive = request.scope["path"] == "/api/v1/restore"  # Its route streams it to disk.
+        is_archive = request.scope["path"] in _STREAMED_TO_DISK
         if length > (limit := MAX_ARCHIVE_BYTES if is_archive else MAX_REQUEST_BYTES):
             raise HTTPException(413, f"The request is over the limit of {limit // 2**20:,} MiB. Send it in parts.")
         is_json = "json" in headers.get("content-type", "").lower() and not is_archive

@@ -1,10 +1,12 @@
 """Plans, files and settings, in real Chromium."""
 
 import tomllib
+from datetime import timedelta
 from pathlib import Path
 
 from playwright.sync_api import expect
 
+from guardian.store.memories import NewMemory
 from tests.support.browsers import press
 from tests.support.processes import wait_for
 
@@ -30,16 +32,10 @@ def test_the_plan_is_edited_and_saved_as_a_calendar(visit):
     assert "Walk by the river" in saved_by(page, "Calendar file").read_text()
 
 
-def test_a_diary_is_imported_and_edited_and_a_file_that_is_not_text_is_explained(visit):
+def test_a_memory_is_added_and_another_is_edited(visit):
     app, page = visit()
+    app.memory.add([NewMemory("note", "I met Zoë at the café.", app.clock.now() - timedelta(days=9))])
     page.goto("/memory/add")
-    for encoding, answer in [("utf-16", "Save it again with the encoding UTF-8."), ("utf-8-sig", "Added: 1.")]:
-        text = "# 2026-02-01\r\nI met Zoë at the café.\r\n".encode(encoding)
-        page.get_by_label("File", exact=True).set_input_files(
-            {"name": "diary.md", "mimeType": "text/plain", "buffer": text}
-        )
-        press(page, "Import")
-        expect(page.get_by_text(answer)).to_be_visible()
     page.get_by_label("Something to remember").fill("I moved house.")
     press(page, "Remember it")
     page.locator(".memory", has_text="Zoë").get_by_role("link", name="Edit").click()

@@ -18,12 +18,12 @@ export function agree(question) {
 }
 
 export async function call(method, path, body, { headers, signal } = {}) {
-  const isFile = body instanceof Blob;
+  const isJson = !(body instanceof Blob || body instanceof FormData);
   const response = await request(`/api/v1${path}`, {
     method,
     signal,
-    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json", ...headers },
-    body: isFile ? body : body && JSON.stringify(body),
+    headers: isJson ? { "Content-Type": "application/json", ...headers } : headers,
+    body: isJson ? body && JSON.stringify(body) : body,
   });
   if (!response.ok) {
     const { detail, field } = await response.json().catch(() => ({ detail: NOT_ANSWERING }));

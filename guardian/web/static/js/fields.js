@@ -37,7 +37,6 @@ export async function fieldsOf(form, submitter) {
     target[name] = inner ? { ...target[name], [inner]: value } : value;
     if (field.dataset.nameIn) target[field.dataset.nameIn] = field.files[0].name;
   }
-  if (fields.hours && !fields.hours.start && !fields.hours.end) fields.hours = null;
   return fields;
 }
 
