@@ -271,3 +271,14 @@ def test_a_question_that_a_memory_answers_is_checked_even_if_it_names_nobody(app
     note(app, "The repair will cost 340 pounds.")
     model.replies = ["It is 900 pounds."]
     assert words(app, "How much will the repair cost?").endswith(": “The repair will cost 340 pounds.”")
+
+
+def test_a_message_that_is_sent_again_after_a_failed_reply_is_stored_once(app, model, now):
+    model.down = UnavailableError(cause="Ollama is not answering.", fix="Start it.")
+    with pytest.raises(UnavailableError):
+        say(app, "I adopted a cat.")
+    model.down = None
+    now.advance(hours=1)
+    for _ in range(2):
+        say(app, "I adopted a cat.")
+    assert [each.kind for each in app.chat.recent_turns(9)] == ["chat", "reply", "chat", "reply"]

@@ -104,3 +104,17 @@ def test_the_week_adds_its_days_up(judged_day, now):
     assert [day.counts.posts for day in week.days] == [0, 0, 0, 5, 0, 0, 1]
     assert [(each.raised, each.folded, len(each.post_ids)) for each in week.by_value] == [(3, 0, 2), (0, 2, 0)]
     assert "6 posts: 3 raised and 2 folded." in week_markdown(week)
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Auckland", "Pacific/Honolulu"])
+@pytest.mark.parametrize("written", [True, False])
+def test_the_week_counts_each_post_once_after_a_change_of_time_zone(app, open_app, now, zone, written):
+    for day in range(3):
+        for hours in (14, 10):
+            receive(app, f"soup {day} {hours}")
+            if written and day < 2 and hours == 10:
+                app.digests.make(app.clock.today())
+            now.advance(hours=hours)
+    now.advance(days=1)
+    moved = open_app(zone=zone)
+    assert week_up_to(moved.clock.today(), moved.digests).counts.posts == 6

@@ -1,0 +1,1 @@
+from tests.web.conftest import api, application, browser, token  # noqa: F401
