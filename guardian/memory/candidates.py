@@ -9,8 +9,8 @@ from guardian.clock import Clock
 from guardian.memory.index import MemoryIndex
 from guardian.store import Store
 from guardian.store.memory_search import MemorySearch
+from guardian.understanding.time import period_in
 from policies.memories import Memory
-from policies.periods import period_in, without_period
 from policies.retrieval import Match, Signals, best_nearby, is_by_asked_speaker, names_a_topic
 from policies.words import key_words
 
@@ -28,8 +28,9 @@ class Candidates:
     ) -> None:
         self._store, self._among, self._search = store, among, MemorySearch(store.db)
         self._query_words = set(re.findall(r"\w+", query.lower()))
-        period = (day, day) if day else period_in(query, clock.today())
-        topic = without_period(query, clock.today())
+        asked = period_in(query, clock.today())
+        period = (day, day) if day else asked and (asked.first, asked.last)
+        topic = (asked.cut_from(query) if asked else query).lower()
         self._span = period and (clock.span(period[0])[0], clock.span(period[1])[1])
         words = key_words(topic if names_a_topic(topic) else query)[:_MAX_QUERY_WORDS]
         self._by_words = self._search.by_words(words, _EACH_WAY, self._span)

@@ -34,6 +34,7 @@ class NewMemory:
     source: str | None = None
     """None for the usual one of its kind."""
     fingerprint: str | None = None
+    import_id: int | None = None
 
 
 class Memories:
@@ -47,10 +48,11 @@ class Memories:
                 self._db.rows("DELETE FROM forgotten_imports WHERE hash = ?", *self._salted([new.fingerprint]))
             memory_id = self._db.scalar(
                 """INSERT INTO memories (id, kind, text, at, speaker, conversation, ref, importance, recalled_at,
-                   log_id, source, fingerprint) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+                   log_id, source, fingerprint, import_id)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
                 *(memory_id, new.kind, new.text, stamp(new.at), new.speaker, new.conversation, new.ref),
                 *(importance_of(new.kind, new.text), stamp(new.at), new.log_id),
-                *(new.source or usual_source(new.kind), new.fingerprint),
+                *(new.source or usual_source(new.kind), new.fingerprint, new.import_id),
             )
             written_as = [link("output", new.log_id)] if new.log_id else []
             self._lineage.record(link("memory", str(memory_id)), [*new.sources, *written_as])
@@ -113,6 +115,7 @@ class Memories:
             sources=self._lineage.parents(link("memory", memory.id)),
             source=memory.source,
             fingerprint=self._db.scalar("SELECT fingerprint FROM memories WHERE id = ?", memory.id),
+            import_id=self._db.scalar("SELECT import_id FROM memories WHERE id = ?", memory.id),
         )
 
     def corrections_with(self, words: str) -> list[str]:
@@ -136,10 +139,10 @@ class Memories:
         return self._select(clauses, as_list(kinds), stamp(start), stamp(end))
 
     def texts_between(self, start: datetime, end: datetime, kinds: Iterable[MemoryKind]) -> dict[str, str]:
-        """By id. Many times quicker than `between`."""
+        """By id, and without imported ones. Many times quicker than `between`."""
         sql = f"""SELECT json_group_object(CAST(id AS TEXT), text) FROM memories
-                  WHERE kind {IN_LIST} AND at >= ? AND at < ?"""
-        return dict(json.loads(self._db.scalar(sql, as_list(kinds), stamp(start), stamp(end))))
+                  WHERE kind {IN_LIST} AND at >= ? AND at < ? AND source NOT GLOB ?"""
+        return dict(json.loads(self._db.scalar(sql, as_list(kinds), stamp(start), stamp(end), f"{IMPORTED}*")))
 
     def in_conversation(self, conversation: str) -> list[Memory]:
         return self._select("WHERE conversation = ? ORDER BY m.id", conversation)

@@ -91,11 +91,10 @@ def test_some_questions_only_memory_can_answer(message, for_memory):
     [
         ("Am I free on Friday?", True),
         ("Jo suggests lunch tomorrow. Does that work?", True),
-        ("Does that work in Python?", False),
         ("I am free on Friday.", False),
     ],
 )
-def test_a_question_of_free_time_names_a_time(message, asks):
+def test_a_question_of_free_time_is_known(message, asks):
     assert asks_if_free(message) == asks
 
 

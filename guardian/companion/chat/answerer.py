@@ -9,10 +9,10 @@ from guardian.companion.chat.record import Record, quoted
 from guardian.companion.chat.requests import Requests
 from guardian.models.types import Embedder
 from guardian.store import Store
-from policies.commitments import day_asked_about
+from guardian.understanding.commitments import day_asked_about, names_a_coming_day
+from guardian.understanding.time import period_in
 from policies.identity import honest_answer
 from policies.memories import Memory
-from policies.periods import period_in
 from policies.questions import asks_if_free, asks_what_was_noticed, asks_what_was_said, topic_of_noticing
 from policies.requests import Asked, own_sentences, request_in, without_courtesy
 
@@ -30,15 +30,15 @@ class Answerer:
 
     def answer(self, said: Memory, earlier: list[Memory]) -> Answer | None:
         """What to do is chosen from the user's own message alone."""
-        message, today = said.text, self._clock.today()
+        message, now = said.text, self._clock.local()
         if (asked := request_in(message)) and (answer := self._requests.answer(asked, said, earlier)):
             return answer
         if self._identity.asked_in(message):
             return Answer(honest_answer(message))
-        if asks_what_was_said(message) and period_in(message, today):
+        if asks_what_was_said(message) and period_in(message, now.date()):
             return self._said_then(said)
-        if asks_if_free(message):
-            return self._record.plan(day_asked_about(message, today))
+        if asks_if_free(message) and names_a_coming_day(message, now):
+            return self._record.plan(day_asked_about(message, now))
         match "noticed" if asks_what_was_noticed(message) else self._intents.of(message):
             case "missed":
                 return self._record.missed(message)
@@ -46,7 +46,7 @@ class Answerer:
                 shown = self._store.turns.attachments(earlier[-1].id).post_ids if earlier else ()
                 return self._record.why(message, [each.id for each in self._store.posts.by_ids(shown)])
             case "plan":
-                return self._record.plan(day_asked_about(message, today))
+                return self._record.plan(day_asked_about(message, now))
             case "noticed":
                 return self._noticed(said)
             case "about_the_user":

@@ -11,7 +11,7 @@ from guardian.models.generate import Request
 from guardian.models.prompting import CONTEXT_TOKENS, Message, clipped, estimate_tokens, render
 from guardian.store import Store
 from guardian.store.lineage import link
-from policies.commitments import asks_about_the_day, quiet_hours_in, retold
+from guardian.understanding.commitments import asks_about_the_day, quiet_hours_in, retold
 from policies.disclosure import FIXED_TEXT
 from policies.memories import Memory
 from policies.questions import holds_a_question, question_of_fact

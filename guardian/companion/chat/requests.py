@@ -14,7 +14,7 @@ from guardian.store import Store
 from guardian.store.actions import AddValue, Change, Forget, MoveReading, RemoveValue
 from guardian.store.lineage import link
 from guardian.store.turns import Attachments
-from policies.commitments import hours_in
+from guardian.understanding.commitments import hours_in
 from policies.memories import Memory
 from policies.requests import Asked, agrees_to
 from policies.values import Hours
@@ -134,7 +134,7 @@ class Requests:
         return self._propose(RemoveValue(value.id), description, link("memory", said.id), link("value", value.id))
 
     def _move_reading(self, when: str, said: Memory) -> Answer:
-        hours = hours_in(re.sub(r"\bafter\b", "at", re.sub(r"\bfrom .*?(?=\bto the\b)", "", when)))
+        hours = hours_in(re.sub(r"\bfrom .*?(?=\bto the\b)", "", when), self._clock.local())
         if hours is None or hours.start == time(23, 59):
             return Answer("To when? Say, for instance, “move reading to the evening” or “move reading to 8pm”.")
         description = f"From today, I will plan your reading for {hours.start:%H:%M} to {hours.end:%H:%M}."

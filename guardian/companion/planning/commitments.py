@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from guardian.clock import Clock
 from guardian.store import Store
-from policies.commitments import (
+from guardian.understanding.commitments import (
     calls_off,
     hours_in,
     is_cancellation,
@@ -31,15 +31,16 @@ class Commitment:
     words: str
     """The sentence, with "tomorrow" as it stands on that day."""
     hours: Hours | None
+    recurs: bool
 
     @property
     def is_worth_asking_after(self) -> bool:
-        return self.memory.importance >= _WORTH_ASKING_AFTER and not recurs(self.words)
+        return self.memory.importance >= _WORTH_ASKING_AFTER and not self.recurs
 
     def question(self, clock: Clock) -> str:
-        said_on = clock.local(self.memory.at).date()
-        when = "Earlier" if said_on == clock.today() else f"On {said_on:%A} {said_on.day} {said_on:%B}"
-        return f"{when} you told me: “{sentence_for(self.memory.text, said_on, self.day)}” How did it go?"
+        said = clock.local(self.memory.at)
+        when = "Earlier" if said.date() == clock.today() else f"On {said:%A} {said.day} {said:%B}"
+        return f"{when} you told me: “{sentence_for(self.memory.text, said, self.day)}” How did it go?"
 
 
 class Commitments:
@@ -59,11 +60,13 @@ class Commitments:
         return found
 
     def stated_in(self, memory: Memory, day: date) -> Commitment | None:
-        said_on = self._clock.local(memory.at).date()
-        sentence = sentence_for(memory.text, said_on, day)
+        said = self._clock.local(memory.at)
+        sentence = sentence_for(memory.text, said, day)
         if sentence is None or is_cancellation(sentence):
             return None
-        return Commitment(memory, day, retold(sentence, said_on, day), hours_in(sentence))
+        return Commitment(
+            memory, day, retold(sentence, said.date(), day), hours_in(sentence, said), recurs(sentence, said)
+        )
 
     def word_of(self, title: str, day: date, source: Memory | None) -> Memory | None:
         """The latest that the user has said of it, on its day or since."""

@@ -17,8 +17,8 @@ from guardian.store import Store
 from guardian.store.days import DayRecord
 from guardian.store.lineage import ids_among, link
 from guardian.store.memories import NewMemory
+from guardian.understanding.commitments import quiet_hours_in
 from policies.attention import FOCUS, NIGHT, READING_WINDOWS, Attention, Slot, arranged, attention_at
-from policies.commitments import quiet_hours_in
 from policies.disclosure import Generated
 from policies.memories import Memory
 from policies.requests import is_an_aim

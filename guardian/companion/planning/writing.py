@@ -12,7 +12,7 @@ from guardian.models.generate import LoggedModel, Request
 from guardian.models.prompting import Message, render
 from guardian.store import Store
 from guardian.store.lineage import link
-from policies.commitments import quiet_hours_in
+from guardian.understanding.commitments import quiet_hours_in
 from policies.disclosure import Generated
 from policies.memories import Memory
 from policies.values import Value
