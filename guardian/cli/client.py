@@ -1,12 +1,13 @@
 """Reaches the API: that of `guardian serve` if it is running, so that no model loads twice, else a brief one."""
 
 import json
+import secrets
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 from urllib.parse import quote
 
 import typer
@@ -37,6 +38,13 @@ class Client:
     def text(self, *path: str, **query: Any) -> str:
         """For an answer that is not JSON."""
         return self._request("GET", path, None, query).text
+
+    def upload(self, path: str, files: list[tuple[str, bytes | IO[bytes]]], **query: Any) -> Data:
+        headers = {"Content-Type": f"multipart/form-data; boundary={secrets.token_hex(16)}"}
+        given = {name: value for name, value in query.items() if value is not None}
+        response = self._http.post(path, params=given, files=[("files", each) for each in files], headers=headers)
+        _raise_for(response)
+        return dict(response.json())
 
     def events(self, path: str, body: Data) -> Iterator[tuple[str, Data]]:
         with self._http.stream(

@@ -21,7 +21,7 @@ def search(context: typer.Context, query: str, limit: Limit = 10, as_json: AsJso
     """Find memories by their words and their meaning."""
     with connect(context) as api:
         if api.start_working():
-            _follow_indexing(api)
+            follow_indexing(api)
         api.settle()
         show(
             api.call("GET", "memories", q=query, limit=limit),
@@ -48,7 +48,7 @@ def import_file(
     with connect(context) as api:
         show(api.call("POST", "memory-imports", body=body), as_json, _imported)
         api.start_working()
-        _follow_indexing(api)
+        follow_indexing(api)
 
 
 @memory.command()
@@ -65,7 +65,7 @@ def _imported(done: Data) -> str:
     return f"Memories added: {done['added']:,}.{known}{undated}"
 
 
-def _follow_indexing(api: Client) -> None:
+def follow_indexing(api: Client) -> None:
     """A line for each twentieth, until the index is whole or its work fails."""
     told = None
     while (index := api.call("GET", "memory-index"))["indexed"] < index["total"]:

@@ -15,7 +15,6 @@ from guardian.store import Store
 from guardian.store.actions import ActionState, AddValue, Change, Forget, MoveReading, RemoveValue, StoredAction
 from policies.disclosure import Generated
 from policies.memories import Memory
-from policies.values import Value
 
 UNDO_FORGETTING_WITHIN = timedelta(minutes=10)
 
@@ -70,7 +69,9 @@ class Actor:
                 case Forget():
                     self._forget(action_id, change)
                 case AddValue(drafts):
-                    change = AddValue(value_ids=tuple(self._values.save(each).id for each in drafts))
+                    held = {each.id for each in self._values.all()}  # Undo must leave one that was added meanwhile.
+                    saved = self._values.save_all(drafts)
+                    change = AddValue(value_ids=tuple(each.id for each in saved if each.id not in held))
                 case RemoveValue(value_id):
                     self._values.remove(value_id)
                 case MoveReading(windows):
@@ -90,8 +91,7 @@ class Actor:
                     for value_id in filter(self._store.values.get, value_ids):
                         self._values.remove(value_id)
                 case RemoveValue(value_id):
-                    last = self._values.history(value_id)[-1]
-                    self._values.save(Value("", last.statement, last.reading))
+                    self._values.revert(value_id, self._values.history(value_id)[-1].revision)
                 case MoveReading(_, before):
                     self._planner.read_at(before)
                 case Forget():

@@ -106,7 +106,7 @@ def test_what_comes_back_from_forgetting_is_the_biography_and_the_imported_entry
     ("message", "told"),
     [
         (f"Mute {'football and ' * 40}tennis", "the limit is 500"),
-        ("Mute politics until the election is over", "Ask again with a date"),
+        ("Mute politics until the election is over", "I have changed nothing yet"),
     ],
 )
 def test_a_value_that_is_too_long_or_has_no_clear_time_is_refused_with_the_way_out(app, message, told):

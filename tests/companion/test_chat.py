@@ -7,7 +7,7 @@ from connectors.errors import InputError, UnavailableError
 from guardian.companion.chat.identity import IdentityQuestions
 from guardian.companion.chat.intents import Intents
 from guardian.companion.grounding import not_an_answer
-from guardian.models.prompting import CONTEXT_TOKENS, Message, estimate_tokens
+from guardian.models.prompting import Message, estimate_tokens
 from tests.support.notes import note
 from tests.support.posts import receive, settle
 from tests.support.talk import extras, say, words
@@ -60,7 +60,7 @@ def test_a_message_that_is_empty_or_too_long_is_refused(app, message, fault):
 def test_a_long_conversation_stays_within_the_context_and_keeps_its_latest_turns(app, model):
     for turn in range(8):
         say(app, f"Turn number{turn} " + "some filler words here. " * 130)
-    assert estimate_tokens([Message("user", model.prompts[-1])]) < CONTEXT_TOKENS
+    assert estimate_tokens([Message("user", model.prompts[-1])]) < app.model.room()
     assert "number6 some filler" in model.prompts[-1]
 
 

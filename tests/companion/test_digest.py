@@ -112,8 +112,7 @@ def test_the_week_counts_each_post_once_after_a_change_of_time_zone(app, open_ap
     for day in range(3):
         for hours in (14, 10):
             receive(app, f"soup {day} {hours}")
-            if written and day < 2 and hours == 10:
-                app.digests.make(app.clock.today())
+            (app.digests.make if written and day < 2 else app.digests.get)(app.clock.today())
             now.advance(hours=hours)
     now.advance(days=1)
     moved = open_app(zone=zone)

@@ -22,7 +22,7 @@ def upgraded(tmp_path, open_app, now):
     """The stored folder of a format, a day later, with some more rows as that format wrote them."""
 
     def open_(number, sql="SELECT 1", *rows):
-        shutil.copytree(FORMATS / number, tmp_path / "home")
+        shutil.copytree(FORMATS / number, tmp_path / "home", ignore=shutil.ignore_patterns("seen.json"))
         with closing(sqlite3.connect(tmp_path / "home" / "guardian.db")) as record, record:
             for row in rows or [()]:
                 record.execute(sql, row)
@@ -66,10 +66,8 @@ def test_forgetting_reaches_its_digest_and_its_backup_which_still_opens(upgraded
     app = upgraded(number)
     app.values.remove("1")
     app.memory.forget(["1", "7"])
-    app.store.posts.delete("1")
-    app.store.posts.delete("2")
-    for expired in app.store.posts.search("football", 9):
-        app.store.posts.delete(expired.id)
+    for deleted in app.store.posts.search("football", 9):
+        app.store.posts.delete(deleted.id)
     settle(app)
 
     assert files_with(app, "football", "Porto") == []
@@ -102,5 +100,5 @@ def test_its_cards_can_still_be_confirmed_and_undone(upgraded):
     app.actions.undo("3")
     app.actions.undo("4")
 
-    assert [each.statement for each in app.values.all()] == ["More birdwatching", "No tennis", "No gardening"]
+    assert [each.statement for each in app.values.all()] == ["More birdwatching", "No gardening", "No tennis"]
     assert app.store.db.scalar("SELECT count(*) FROM actions WHERE change LIKE '%statement%'") == 0

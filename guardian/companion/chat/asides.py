@@ -56,11 +56,10 @@ class Asides:
         return []
 
     def _proposal(self, said: Memory) -> Answer | None:
-        for wish in wishes_in(said.text)[:_WISHES_READ]:
-            if len(wish) > MAX_STATEMENT_LENGTH:
-                continue
-            reading = self._values.draft(wish, {}).reading
-            is_clear = not reading.question and (reading.action != "none" or is_an_aim(wish))
+        wishes = [each for each in wishes_in(said.text)[:_WISHES_READ] if len(each) <= MAX_STATEMENT_LENGTH]
+        for draft in (draft for wish in wishes for draft in self._values.drafts(wish) if not draft.id):
+            wish, reading = draft.statement, draft.reading
+            is_clear = not reading.question and (draft.acts or is_an_aim(wish))
             if is_clear and (proposal := self._proposer.suggest(wish, reading, [link("memory", said.id)])):
                 text = f"That sounds like a value, so I have proposed “{wish}”. Nothing changes unless you accept it."
                 return Answer(text, attached=Attachments(proposal_id=proposal.id))

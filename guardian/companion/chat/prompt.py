@@ -8,7 +8,7 @@ from guardian.companion.grounding import as_the_user, to_the_user
 from guardian.companion.persona import PersonaFile
 from guardian.companion.planning.planner import Planner
 from guardian.models.generate import Request
-from guardian.models.prompting import CONTEXT_TOKENS, Message, clipped, estimate_tokens, render
+from guardian.models.prompting import Message, clipped, estimate_tokens, render
 from guardian.store import Store
 from guardian.store.lineage import link
 from guardian.understanding.commitments import asks_about_the_day, quiet_hours_in, retold
@@ -38,7 +38,7 @@ class Prompter:
         persona: PersonaFile,
         planner: Planner,
         clock: Clock,
-        room: Callable[[], int] = lambda: CONTEXT_TOKENS,
+        room: Callable[[], int],
     ) -> None:
         """`room` gives the number of tokens that the model can read."""
         self._store, self._persona, self._planner, self._clock = store, persona, planner, clock

@@ -22,7 +22,7 @@ from policies.wording import meaning_of
 from policies.words import counted, stems
 
 _NEVER_ON_MASTODON = "I never post, like, boost or follow. That is yours alone to do, in the feed or in your own app."
-_WHEN = "I can't tell when that should apply. Ask again with a date or daily hours, such as “until Friday”."
+_SAY_WHICH = "Say it again with that in it, or add it on the Values page and choose there."
 
 
 class Requests:
@@ -106,19 +106,20 @@ class Requests:
         if not sentence:
             return None
         try:
-            draft = self._values.draft(sentence[0].upper() + sentence[1:], {})
+            drafts = self._values.drafts(sentence[0].upper() + sentence[1:])
         except InputError as error:
             return Answer(f"I have changed nothing. {error}")
-        if draft.reading.action == "none" or not stems(draft.reading.subject + " ".join(draft.reading.people)):
-            return None
-        if draft.reading.question:  # Its direction and its subject are clear, so the doubt is about its time.
-            return Answer(_WHEN)
-        if any(each.reading == draft.reading for each in self._values.all()):
-            return Answer("One of your values does that already.")
-        meaning = meaning_of(draft.reading, self._clock.zone)
-        return self._propose(
-            AddValue((draft,)), f"I will add the value “{draft.statement}”. {meaning}", link("memory", said.id)
-        )
+        for unclear in (each.reading for each in drafts if each.reading.question):
+            choices = " or ".join(f"“{each.label}”" for each in unclear.choices)
+            told = ["I have changed nothing yet.", unclear.question, choices and f"I can do: {choices}.", _SAY_WHICH]
+            return Answer(" ".join(filter(None, told)))
+        acting = [each for each in drafts if each.acts]
+        new = tuple(each for each in acting if not each.id)
+        if not new:
+            return Answer("One of your values does that already.") if acting else None
+        zone = self._clock.zone
+        adding = [f"I will add the value “{each.statement}”. {meaning_of(each.reading, zone)}" for each in new]
+        return self._propose(AddValue(new), " ".join(adding), link("memory", said.id))
 
     def _unmute(self, topic: str, said: Memory) -> Answer:
         def shared_words(statement: str) -> int:

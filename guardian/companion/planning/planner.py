@@ -158,7 +158,7 @@ class Planner:
         return [*_reading_slots(self.usual_reading()), *focus]
 
     def _quiet_hours(self) -> list[Hours]:
-        stated = [quiet_hours_in(value.statement) for value in self._store.values.all() if not value.is_judged]
+        stated = [quiet_hours_in(value.statement) for value in self._store.values.all() if not value.acts]
         return list(filter(None, stated)) or [NIGHT]
 
     def _take_in(self, saved: SavedPlan, day: date, commitments: Sequence[Commitment]) -> None:
