@@ -7,7 +7,6 @@ from typing import Literal
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-CONTEXT_TOKENS = 4096
 _TOKENS_AROUND_A_MESSAGE = 8
 # How chat templates mark a turn: <|im_start|>, <start_of_turn>, </s>, [INST].
 _TURN_MARK = re.compile(r"<(?=[|｜/]|\w+>)|\[(?=/?(?:INST|SYS))")
