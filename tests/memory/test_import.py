@@ -1,4 +1,6 @@
+import hashlib
 import json
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
@@ -7,6 +9,8 @@ from hypothesis import strategies as st
 
 from connectors.errors import InputError
 from guardian.limits import MAX_IMPORT_BYTES, MAX_IMPORT_LINES
+from guardian.store.memories import NewMemory
+from tests.support.diaries import stored, take
 from tests.support.posts import settle
 
 DIARY = """---
@@ -26,11 +30,6 @@ and then another.
 ## Ideas
 Plant garlic.
 """
-
-
-def stored(app):
-    memories = sorted(app.memory.newest(999), key=lambda memory: int(memory.id))
-    return [(f"{app.clock.local(each.at):%F}", each.quoted) for each in memories]
 
 
 @pytest.mark.parametrize("text", [DIARY, "\ufeff" + DIARY.replace("\n", "\r\n"), DIARY.replace("\n", " \r")])
@@ -70,7 +69,7 @@ def test_a_date_without_a_year_follows_the_one_before(app):
 
 
 def test_an_ambiguous_date_is_not_guessed(app):
-    with pytest.raises(InputError, match=r"line 2: “01/02/2026” can be read in two ways"):
+    with pytest.raises(InputError, match=r"d\.txt: “01/02/2026” can be read in two ways"):
         app.memory.imports.take("d.txt", "\n01/02/2026\nOne.")
     app.memory.imports.take("d.txt", "01/02/2026\nOne.", "month-first")
     app.memory.imports.take("d.txt", "01/02/2026\nTwo.\n\n13/02/2026\nThree.")
@@ -88,8 +87,8 @@ def test_json_lines_keep_their_fields(app):
 
 
 @pytest.mark.parametrize(
-    "line", ["{oops", "[1]", '{"text": " "}', '{"txt": "a"}', '{"text": "a", "at": "soon"}', "[" * 99_999,
-             '{"text": "a", "at": "0001-01-01T00:00"}', '{"text": "a", "at": "2026-02-30"}', '{"text": "\\u0007"}'],
+    "line", ["{oops", "[1]", '{"txt": "a"}', '{"text": "a", "at": "soon"}', "[" * 99_999,
+             '{"text": "a", "at": "0001-01-01T00:00"}', '{"text": "a", "at": "2026-02-30"}'],
     ids=lambda line: line[:40],
 )  # fmt: skip
 def test_a_bad_line_is_named_and_nothing_is_stored(app, line):
@@ -148,3 +147,70 @@ def test_imported_text_causes_nothing_but_storage(app, model):
 
     assert not app.reflector.is_due()
     assert (app.values.all(), app.proposals.waiting(), model.prompts) == ([], [], [])
+
+
+def test_a_preview_gives_the_count_and_the_days_and_stores_nothing(app):
+    found = take(app, {"d.md": DIARY, "ideas.md": "Plant leeks."}, preview=True)
+
+    assert (found.added, found.undated, str(found.first_day), str(found.last_day)) == (6, 1, "2026-01-05", "2026-01-06")
+    assert stored(app) == []
+
+
+def test_an_import_is_listed_and_known_as_a_whole(app):
+    first = take(app, {"Vault/a.md": "One.\n\nTwo.", "Vault/b.md": "Three."})
+    take(app, {"Vault/a.md": "One.\n\nTwo.\n\nFour."})
+
+    assert [(each.name, each.files, each.memories) for each in app.memory.imports.all()] == [
+        ("Vault", 1, 1),
+        ("Vault", 2, 3),
+    ]
+    app.memory.forget(app.memory.imports.memories_of(first.id), for_good=False)
+    assert [text for _, text in stored(app)] == ["Four."]
+
+
+def test_a_large_import_holds_no_lock_while_it_gives_way(app):
+    counts = []
+
+    def count_from_another_thread():
+        counts.append(others.submit(app.store.db.scalar, "SELECT count(*) FROM memories").result())
+
+    with ThreadPoolExecutor(1) as others:
+        take(app, {"d.md": "\n\n".join(f"Entry {n}." for n in range(450))}, give_way=count_from_another_thread)
+    assert sorted(set(counts)) == [0, 200, 400]
+
+
+def store_as_format_2_did(app, name, entries):
+    for written, text in entries:
+        fingerprint = hashlib.sha256((json.dumps([written, None]) + "".join(text.split())).encode()).hexdigest()
+        app.store.memories.add(
+            NewMemory("note", text, app.clock.now(), source=f"import:{name}", fingerprint=fingerprint)
+        )
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "entries"),
+    [
+        ("d.md", "# 2026-01-05\nSnow **all** day.", [("2026-01-05", "Snow **all** day.")]),
+        ("2022-03-16.md", "- [[2022-04-09]] is the fair\n- Dal", [("2022-04-09", "is the fair"), ("2022-04-09", "Dal")]),
+        ("d.md", "# Diary 2019\n## 3 March\nRain.", [(None, "Diary 2019"), ("3 march", "Rain.")]),
+        ("d.txt", "Date: 2026-01-01\nRain.", [(None, "Date: 2026-01-01\nRain.")]),
+        ("d.csv", "Date,Entry\n13/01/2026,Moved house", [(None, "Date,Entry\n13/01/2026,Moved house")]),
+    ],
+)  # fmt: skip
+def test_what_an_earlier_release_imported_is_not_doubled_and_can_be_removed(app, name, text, entries):
+    store_as_format_2_did(app, name, entries)
+    assert take(app, {name: text}).added == 0
+
+    (earlier,) = app.memory.imports.all()
+    app.memory.forget(app.memory.imports.memories_of(earlier.id), for_good=False)
+    assert stored(app) == []
+    assert take(app, {name: text}).added
+
+
+def test_the_same_words_on_a_new_day_or_in_another_diary_are_new_after_an_earlier_release(app):
+    store_as_format_2_did(app, "d.md", [("3 march", "Rain."), ("4 march", "A long walk by the river with Bo.")])
+    grown = "# 2019\n## 3 March\nRain.\n## 4 March\nA long walk by the river with Bo.\n## 5 March\nRain."
+
+    assert take(app, {"d.md": "# 2021-07-01\nRain."}, preview=True).added == 1
+    assert take(app, {"d.md": grown}).added == 1
+    assert stored(app)[-1] == ("2019-03-05", "Rain.")

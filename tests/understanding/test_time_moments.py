@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guardian.understanding.time import moments_in, order_shown_by, stamp_in
+from guardian.understanding.time import moments_in, stamp_in
 
 SAID = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Europe/Berlin"))  # A Monday.
 RECURRENCES = {
@@ -59,7 +59,7 @@ def test_a_diarys_date_is_read_whole(written, meant):
     assert f"{stamp.moment(None, SAID.date()):%F %H:%M}" == meant
 
 
-@pytest.mark.parametrize("text", ["Chapter 3", "3 set menus", "Plan for 9 April", "10.0.0.1", "May I have 2?"])
+@pytest.mark.parametrize("text", ["Chapter 3", "3 set menus", "10.0.0.1", "May I have 2?"])
 def test_other_numbers_are_no_stamp(text):
     assert stamp_in(text) is None
 
@@ -68,8 +68,7 @@ def test_the_order_of_day_and_month_is_never_guessed():
     unsure, by_weekday, sure = map(stamp_in, ["03/04/2026", "Friday 03/04/2026", "03/25/2026"])
 
     assert [each.is_ambiguous for each in (unsure, by_weekday, sure)] == [True, False, False]
-    assert order_shown_by([unsure]) is None
-    assert order_shown_by([unsure, sure]) == "month-first"
+    assert [unsure.order, sure.order] == [None, "month-first"]
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

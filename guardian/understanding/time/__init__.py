@@ -3,7 +3,7 @@
 from guardian.understanding.time.limits import Limit, When, limits_in, together
 from guardian.understanding.time.moments import Moment, Recurrence, bound_in, moments_in, near_days_in, without_times
 from guardian.understanding.time.periods import AskedPeriod, period_in
-from guardian.understanding.time.stamps import DateOrder, Stamp, order_shown_by, stamp_in
+from guardian.understanding.time.stamps import DateOrder, Stamp, stamp_in
 from guardian.understanding.time.words import may_name_a_day
 
 __all__ = [
@@ -19,7 +19,6 @@ __all__ = [
     "may_name_a_day",
     "moments_in",
     "near_days_in",
-    "order_shown_by",
     "period_in",
     "stamp_in",
     "together",

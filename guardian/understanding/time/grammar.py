@@ -175,6 +175,8 @@ class _Parser:
             return replace(last, day=first.hour, weekday=None), last  # "3 to 5 March"
         if isinstance(first, Date) and isinstance(last, Date) and not first.month and first.day:
             return replace(last, day=first.day, weekday=first.weekday), last
+        if isinstance(first, Date) and "dash" in link.roles and not (isinstance(last, Date) and last.month):
+            return None  # "3 May - Friday was the fair".
         days = (Date, Weekdays, Shift)
         fits = (
             isinstance(last, Clock) if isinstance(first, Clock) else isinstance(first, days) and isinstance(last, days)

@@ -1,9 +1,8 @@
 """The dates that head the entries of a diary."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timezone
 from typing import Literal
 
 from guardian.understanding.time.grammar import Part, phrases_in
@@ -22,7 +21,8 @@ class Stamp:
     date: Date
     clock: Clock | None = None
     is_spoken_of: bool = False
-    """ "Plan for 9 April", or a range."""
+    """It has a preposition, which its span includes: "plan for 9 April"."""
+    is_a_range: bool = False
 
     @property
     def is_ambiguous(self) -> bool:
@@ -44,7 +44,8 @@ class Stamp:
             written = written.swapped if order == "month-first" else replace(written, either_order=False)
         latest = today if written.year or near is None else min(today, near + _HALF_A_YEAR)
         periods = written.periods(latest, ahead=False)
-        at = time(self.clock.hour, self.clock.minute, tzinfo=self.clock.zone) if self.clock else time(12)
+        clock = self.clock or Clock(12)
+        at = time(clock.hour, clock.minute, tzinfo=clock.zone if isinstance(clock.zone, timezone) else None)
         return datetime.combine(periods[0].first, at) if periods else None
 
 
@@ -53,25 +54,18 @@ def stamp_in(text: str) -> Stamp | None:
     if not re.search(r"\d", text):
         return None
     found = filter(None, (_stamp(text, language) for language in ("en", *languages_with_a_month_in(text))))
-    first = min(found, key=lambda each: (not each.date.day, each.start, -each.end), default=None)
-    return first if first and not first.is_spoken_of else None
-
-
-def order_shown_by(stamps: Iterable[Stamp]) -> DateOrder | None:
-    shown = {stamp.order for stamp in stamps} - {None}
-    return shown.pop() if len(shown) == 1 else None
+    return min(found, key=lambda each: (not each.date.day, each.start, -each.end), default=None)
 
 
 def _stamp(text: str, language: str) -> Stamp | None:
     for phrase in phrases_in(text, language):
         for index, part in enumerate(phrase):
             if isinstance(part.term, Date) and part.term.month and (part.term.day or part.term.year):
-                if part.cue or (part.last and isinstance(part.last, Date) and part.last.month):
-                    return Stamp(part.start, part.end, part.term, is_spoken_of=True)
                 if language != "en" and not part.term.year and part.term.is_abbreviated:
                     break  # "3 set" and "5 out" are English.
                 beside = [*phrase[index + 1 : index + 2], *phrase[max(index - 1, 0) : index]]
-                return _with_clock(part, part.term, beside)
+                stamp = _with_clock(part, part.term, beside)
+                return replace(stamp, is_spoken_of=bool(part.cue), is_a_range=bool(part.last))
     return None
 
 
