@@ -3,7 +3,6 @@
 import re
 
 from policies.memories import Memory
-from policies.periods import WEEKDAYS
 from policies.requests import request_in, without_courtesy
 from policies.words import sentences_of, stems
 
@@ -25,9 +24,6 @@ _FOR_ADVICE = re.compile(
     r"|why (?:am|do|can't) i|what's wrong|am i (?:a |an |being |too |just ))"
 )
 _WEIGHS = re.compile(r"^(?!wh|how\b|did\b|was\b|were\b|have i\b).*\b(?:that|this|it|one|some|them|those|ok|okay)\b")
-_A_COMING_TIME = re.compile(
-    rf"(?<!last )\b(?:{'|'.join(WEEKDAYS)}|today|tonight|tomorrow|this (?:morning|afternoon|evening))\b"
-)
 _IF_FREE = re.compile(
     r"\b(?:am i (?:free|busy|available|around|booked)|(?:does|would|will) (?:that|it|\w+day) (?:work|suit|fit|clash)"
     r"|(?:can|could) i (?:make it|book|squeeze|fit)|(?:where|when) do i (?:need|have) to be|do i have (?:the )?time)\b"
@@ -82,9 +78,7 @@ def question_of_fact(message: str) -> str | None:
 
 
 def asks_if_free(message: str) -> bool:
-    """At a time that is still to come."""
-    plain = _plain(message)
-    return holds_a_question(message) and bool(_A_COMING_TIME.search(plain) and _IF_FREE.search(plain))
+    return holds_a_question(message) and bool(_IF_FREE.search(_plain(message)))
 
 
 def speaks_of_the_same(question: str, memory: Memory) -> bool:

@@ -191,7 +191,7 @@ def store_as_format_2_did(app, name, entries):
     ("name", "text", "entries"),
     [
         ("d.md", "# 2026-01-05\nSnow **all** day.", [("2026-01-05", "Snow **all** day.")]),
-        ("2022-03-16.md", "- [[2022-04-09]] is the fair\n- Dal", [("2022-04-09", "is the fair"), ("2022-04-09", "Dal")]),
+        ("2022-03-16.md", "- [[2022-04-09]] is a fair\n- Dal", [("2022-04-09", "is a fair"), ("2022-04-09", "Dal")]),
         ("d.md", "# Diary 2019\n## 3 March\nRain.", [(None, "Diary 2019"), ("3 march", "Rain.")]),
         ("d.txt", "Date: 2026-01-01\nRain.", [(None, "Date: 2026-01-01\nRain.")]),
         ("d.csv", "Date,Entry\n13/01/2026,Moved house", [(None, "Date,Entry\n13/01/2026,Moved house")]),

@@ -9,7 +9,7 @@ from guardian.understanding.time import stamp_in
 
 
 def found_in_earlier(entries: Sequence[Entry], stored: Sequence[str]) -> set[int]:
-    """The places of the entries whose words are in those stored texts. None, if they are another file's of that name."""
+    """The places of the entries whose words those texts have. None, if they came from another file of that name."""
     words = bytearray(_words(" ".join(plain(without_hidden(each)) for each in stored)))
     found, position, matched = set(), 0, 0
     for place, entry in enumerate(entries if stored else ()):

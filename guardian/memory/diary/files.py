@@ -107,7 +107,8 @@ def _refuse_too_much(files: list[TextFile], room: int) -> None:
     if len(last.content) > MAX_IMPORT_BYTES and not is_json(last.name):
         raise InputError(cause=f"{last.name} is over the limit of {MAX_IMPORT_BYTES // 2**20} MiB.", fix="Split it.")
     if room < 0 or len(files) > MAX_IMPORT_FILES:
+        most = f"{MAX_IMPORT_FILES:,} files or {MAX_IMPORT_TOTAL_BYTES // 2**20} MiB of text"
         raise InputError(
-            cause=f"That is over the limit of {MAX_IMPORT_FILES:,} files or {MAX_IMPORT_TOTAL_BYTES // 2**20} MiB of text.",
+            cause=f"That is over the limit of {most}.",
             fix="Import it in parts.",
         )

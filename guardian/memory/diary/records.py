@@ -151,7 +151,7 @@ def _cells(header: list[str], row: list[str], mark: str) -> dict[str, str]:
             raise ValueError("it has more cells than there are columns. Put its text in quotation marks")
         row = [*row[: len(header) - 1], f"{mark} ".join(row[len(header) - 1 :])]  # Typed with no quotation marks.
     cells = [(name, cell.strip()) for name, cell in zip(header, row, strict=False)]
-    fields = _fields({name: cell for name, cell in reversed(cells)})
+    fields = _fields(dict(reversed(cells)))
     if not set(map(_key, header)) & set(_TEXTS[3:]):
         rest = [(name, cell) for name, cell in cells if cell and _key(name) not in (*_DATES, *_TEXTS, "time")]
         fields["text"] = "\n".join(f"{name}: {cell}" if name and len(header) > 2 else cell for name, cell in rest)
