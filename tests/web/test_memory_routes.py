@@ -7,8 +7,8 @@ def texts(api, **query):
 
 def test_a_file_is_imported_once_and_its_indexing_can_be_followed(api, app):
     file = {"name": "diary.md", "text": "# 2026-01-05\nSnow.\n\nMore snow."}
-    assert api.post("/memory-imports", json=file).json() == {"added": 2, "known": 0, "undated": 0}
-    assert api.post("/memory-imports", json=file).json() == {"added": 0, "known": 2, "undated": 0}
+    answers = [api.post("/memory-imports", json=file).json() for _ in range(2)]
+    assert [(each["added"], each["known"], each["undated"]) for each in answers] == [(2, 0, 0), (0, 2, 0)]
     assert api.get("/memory-index").json()["indexed"] == 0
     settle(app)
 

@@ -137,7 +137,7 @@ def _layout(text: str, mark: str) -> tuple[int, list[str]] | None:
             return index + 1, cells
         column = next((place for place, cell in enumerate(cells) if whole_stamp(cell)), None)
         if column is not None and sum(map(bool, cells)) > 1:
-            names = above if len(above) == len(cells) else [""] * len(cells)
+            names = above if len(above) == len(cells) else [""] * (2 if column == 0 else len(cells))
             return index, [*names[:column], "date", *names[column + 1 :]]
         headed = headed or ((index + 1, cells) if keys & set(_TEXTS) else None)
         above = cells if any(cells) else above
@@ -149,7 +149,10 @@ def _cells(header: list[str], row: list[str], mark: str) -> dict[str, str]:
     if any(row[len(header) :]):
         if header[-1] and len(header) > 2 and _key(header[-1]) not in _TEXTS:
             raise ValueError("it has more cells than there are columns. Put its text in quotation marks")
-        row = [*row[: len(header) - 1], f"{mark} ".join(row[len(header) - 1 :])]  # Typed with no quotation marks.
+        row = [
+            *row[: len(header) - 1],
+            f"{mark} ".join(filter(None, row[len(header) - 1 :])),
+        ]  # Typed with no quotation marks.
     cells = [(name, cell.strip()) for name, cell in zip(header, row, strict=False)]
     fields = _fields(dict(reversed(cells)))
     if not set(map(_key, header)) & set(_TEXTS[3:]):
