@@ -2,11 +2,13 @@ import io
 import re
 import zipfile
 
+import httpx
 import pytest
 from fastapi.testclient import TestClient
 
 from guardian.web.access import Access
 from guardian.web.application import create_application
+from tests.support.processes import Installation
 from tests.web.test_access import PAGES
 
 FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0"
@@ -114,3 +116,15 @@ def test_a_damaged_list_of_browsers_signs_them_out_and_a_link_mends_it(app, sign
     (app.home.root / "browsers.json").write_bytes(b"\xff[{")
     assert not is_in(client)
     assert is_in(sign_in(client))
+
+
+def test_a_command_lists_the_browsers_and_signs_them_out(tmp_path):
+    guardian = Installation(tmp_path / "served").without_models()
+    with guardian.serving() as server, httpx.Client(base_url=server.url, trust_env=False) as client:
+        entered = client.get(server.link, headers={"User-Agent": FIREFOX})
+        client.headers["X-Guardian-Page"] = re.search('data-key="(.+?)"', entered.text)[1]
+        browser_id, _, said = guardian.output("browsers", "list").partition("  ")
+        assert (is_in(client), said.startswith("Firefox on Linux, signed in 2")) == (True, True)
+        assert guardian.run("browsers", "sign-out").returncode == 2
+        guardian.output("browsers", "sign-out", browser_id)
+        assert not is_in(client)

@@ -47,7 +47,7 @@ export function redraw(part, fresh) {
     if (!unsaved.has(each) && !underWay.has(each)) continue;
     twin.replaceWith(each);
     const preview = before.get(each.dataset.preview);
-    twins.get(preview)?.replaceWith(preview);
+    if (!each.contains(preview ?? each)) twins.get(preview)?.replaceWith(preview);
     if (remarks.has(each)) anchorOf(each).after(remarks.get(each));
   }
   fresh.tabIndex = -1;
