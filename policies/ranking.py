@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
@@ -44,10 +44,10 @@ def rank(newest_first: Sequence[FeedPost], *, rare_posters: Collection[str], per
         author = thread[0].handle
         taken[author] += 1
         placement: Placement = "by_time"
-        if taken[author] > per_author and not _is_protected(thread):
-            placement = "over_author_cap"
-        elif _is_raised(thread):
+        if _is_raised(thread):
             placement = "raised"
+        elif taken[author] > per_author and not _is_protected(thread):
+            placement = "over_author_cap"
         elif author in rare_posters and len(placed["rarely_posts"]) < _PLACES_FOR_RARE_POSTERS:
             placement = "rarely_posts"
         placed[placement].append(
@@ -75,6 +75,36 @@ def with_folded(ranked: Sequence[Thread], newest_first: Sequence[FeedPost]) -> l
         return _ORDER.index(placement), min(age[each.id] for each in thread) if placement == "by_time" else 0
 
     return sorted([*ranked, *folded], key=turn)
+
+
+def still_to_offer(ranked: Sequence[Thread], wanted: Collection[str], context: Collection[str]) -> list[FeedPost]:
+    """The wanted posts in their order, each with those of its thread that may be shown as context."""
+    threads = []
+    for thread in ranked:
+        ids = ids_in(thread)
+        if all(each in wanted for each in ids):
+            threads.append(thread)
+        elif any(each in wanted for each in ids):
+            threads.append(_sharing(thread[0], wanted) if thread[0].also_shared else _part(thread, wanted, context))
+    threads.sort(key=lambda thread: _ORDER.index(thread[0].placement or "by_time"))
+    return [each for thread in threads for each in thread]
+
+
+def ids_in(posts: Iterable[FeedPost]) -> list[str]:
+    """With those that share their links."""
+    return [one.id for each in posts for one in (each, *each.also_shared)]
+
+
+def _part(thread: Thread, wanted: Collection[str], context: Collection[str]) -> Thread:
+    first, *rest = (each for each in thread if each.id in wanted or each.id in context)
+    return [replace(first, continues_thread=False), *rest]
+
+
+def _sharing(item: FeedPost, wanted: Collection[str]) -> Thread:
+    """The first that is wanted of those who share a link stands for the others."""
+    first, *rest = (each for each in (item, *item.also_shared) if each.id in wanted)
+    placement = item.placement if first is item or _is_raised([first]) else "by_time"
+    return [replace(first, placement=placement, also_shared=tuple(rest))]
 
 
 def _is_raised(thread: Thread) -> bool:

@@ -1,5 +1,6 @@
 """Reading the feed, asking why, and correcting."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
@@ -10,6 +11,7 @@ from policies.wording import DONE, STAGES
 
 commands = typer.Typer()
 PostId = Annotated[str, typer.Argument(metavar="POST", help="The number that `guardian feed` shows.")]
+Uncover = Annotated[bool, typer.Option("--uncover", help="Show what is behind content warnings.")]
 
 
 @commands.command()
@@ -18,16 +20,19 @@ def feed(
     which: Annotated[Literal["kept", "folded", "all"], typer.Option("--show")] = "kept",
     limit: Limit = 50,
     cursor: Annotated[str | None, typer.Option(help="Go on from an earlier page.")] = None,
+    uncover: Uncover = False,
     as_json: AsJson = False,
 ) -> None:
     """Show the feed."""
 
     def in_words(page: Data) -> str:
         more = f"More: {program()} feed --show {which} --cursor {page['next']}"
-        end = more if page["next"] else "You're caught up."
+        end = "You're caught up." if which == "kept" else "There are no earlier posts."
+        if page["next"] or page["pending"]:
+            end = more if page["next"] else "Guardian is still reading, so verdicts may change. Look again in a while."
         if not (page["items"] or api.call("GET", "status")["account"]):
             end = "There are no posts until you sign in. Run `guardian login SERVER`."
-        return "\n\n".join([*page["notices"], *map(post_lines, page["items"]), end])
+        return "\n\n".join([*page["notices"], *(post_lines(each, uncovered=uncover) for each in page["items"]), end])
 
     with connect(context) as api:
         api.settle()
@@ -43,11 +48,11 @@ def search(context: typer.Context, words: list[str], limit: Limit = 50, as_json:
 
 
 @commands.command()
-def why(context: typer.Context, post: PostId, as_json: AsJson = False) -> None:
+def why(context: typer.Context, post: PostId, uncover: Uncover = False, as_json: AsJson = False) -> None:
     """Show the reasons for a post's verdict."""
     with connect(context) as api:
         api.settle()
-        show(api.call("GET", "feed", post), as_json, _explained)
+        show(api.call("GET", "feed", post), as_json, partial(_explained, uncovered=uncover))
 
 
 @commands.command()
@@ -74,18 +79,24 @@ def correct(
 
 @commands.command()
 def undo(context: typer.Context, correction: Annotated[str, typer.Argument(metavar="ID")]) -> None:
-    """Take a correction back."""
+    """Take a correction back, with the value that came of it."""
     with connect(context) as api:
+        value = api.call("GET", "corrections", correction)["value"]
         api.call("DELETE", "corrections", correction)
-    say("Undone.")
+    say(f"Undone. {_fate_of(value)}" if value else "Undone.")
 
 
-def post_lines(post: Data) -> str:
+def post_lines(post: Data, *, uncovered: bool = False) -> str:
     verdict = post["verdict"]
     head = f"{post['id']}  {'↳ ' * post['continues_thread']}{post['author']}"
     head += f", boosted by {', '.join(post['boosted_by'])}" if post["boosted_by"] else ""
     head += f", also shared in {', '.join(each['id'] for each in post['also_shared'])}" if post["also_shared"] else ""
     lines = [" ".join(head.splitlines()), quoted(post["text"] or "(no text)")]
+    if post["covered_by"] and not uncovered:
+        lines[1:] = (
+            quoted(post["covered_by"]),
+            f"  That is a warning. For the rest: {program()} why {post['id']} --uncover",
+        )
     if verdict["reasons"] or verdict["action"] == "unjudged":
         lines.append(f"  {DONE[verdict['action']]}" + "".join(f": {_reason(each)}" for each in verdict["reasons"][:1]))
     return "\n".join(lines)
@@ -96,14 +107,24 @@ def _reason(reason: Data) -> str:
     return f"{under}by {STAGES[reason['decided_by']]}, score {reason['score']:.2f}"
 
 
-def _explained(post: Data) -> str:
+def _explained(post: Data, *, uncovered: bool) -> str:
     reasons = [
         f"- To {each['wants']}: {_reason(each)}\n{quoted(each['evidence'])}" for each in post["verdict"]["reasons"]
     ]
-    return "\n".join([post_lines(post), "", *(reasons or ["None of your values has matched this post."])])
+    waits = post["verdict"]["action"] == "unjudged"
+    no_reason = "Guardian is still reading this post." if waits else "None of your values matches this post."
+    return "\n".join([post_lines(post, uncovered=uncovered), "", *(reasons or [no_reason])])
 
 
 def _corrected(correction: Data) -> str:
     noted = f"Noted: {correction['action']} this post. To take it back: {program()} undo {correction['id']}"
     proposal = f"\nIf your words suggest a value, it will be in `{program()} proposals list`."
     return noted + proposal if correction["because"] else noted
+
+
+def _fate_of(value: Data) -> str:
+    named, earlier = f"The value “{value['statement']}”", value["earlier_revision"]
+    if not value["stays"]:
+        return f"{named} came of it, and is {'as it was before' if earlier else 'removed'}."
+    back = f"revert {value['value_id']} {earlier}" if earlier else f"remove {value['value_id']}"
+    return f"{named} stays, as you have changed it since. To take it back too: {program()} values {back}"

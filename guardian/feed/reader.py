@@ -1,72 +1,103 @@
 """The feed, a page at a time."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import lru_cache
-from typing import Literal
+from itertools import chain
+from typing import Literal, NamedTuple
 
-from connectors.errors import InputError, NotFoundError
+from connectors.errors import NotFoundError
 from guardian.clock import Clock
 from guardian.feed.effects import Effects
+from guardian.feed.offered import BadCursorError, Offered
 from guardian.feed.place import Place, PlaceKeeper
+from guardian.feed.values import is_judging
 from guardian.feed.verdicts import Verdicts
+from guardian.limits import MAX_PAGE
 from guardian.settings import FeedSettings
 from guardian.store import Store
 from guardian.store.database import row_id
 from guardian.store.edition import Edition
+from guardian.store.marks import Marks
 from guardian.store.posts import StoredPost
-from policies.ranking import FeedPost, Thread, rank, with_folded, within_budget
+from policies.ranking import FeedPost, Thread, ids_in, rank, still_to_offer, with_folded, within_budget
 from policies.verdicts import Case, Verdict
 
-Show = Literal["kept", "folded", "all"]
+Show = Literal["unread", "kept", "folded", "all"]
 _RARE_POSTER_DAYS = timedelta(days=14)
 _SCAN_BATCH = 400
-
-
-class BadCursorError(InputError):
-    def __init__(self) -> None:
-        super().__init__(cause="That cursor is not from this list.", fix="Pass the `next` of the page before, or none.")
 
 
 @dataclass
 class FeedPage:
     items: list[FeedPost] = field(default_factory=list)
     next: str | None = None
+    pending: bool = False
+    """Posts are still being judged, so the end of the list is not yet the end."""
     notices: list[str] = field(default_factory=list)
     """Says so when the reading budget has left posts out."""
     days: dict[str, date] = field(default_factory=dict)
     """For a ranked page, the day of each post by its id."""
-    last_id: int = 0
-    """The latest arrival that a ranked page and those after it cover."""
+    offered: str = ""
+    """For a ranked page, the cursor that goes on after it, even at the end."""
+    in_thread: dict[str, Literal["read", "new"]] = field(default_factory=dict)
+    """For the posts of a thread that was read in part."""
+
+
+class _Day(NamedTuple):
+    """In order, and by post id."""
+
+    threads: list[Thread]
+    over_budget: set[str]
+    folded: set[str]
+    waiting_folded: set[str]
+    in_thread: dict[str, Literal["read", "new"]]
 
 
 class FeedReader:
     def __init__(self, store: Store, verdicts: Verdicts, settings: FeedSettings, clock: Clock) -> None:
         self._store, self._verdicts, self._settings, self._clock = store, verdicts, settings, clock
-        self.place = PlaceKeeper(store, clock)
+        self.place, self._marks = PlaceKeeper(store), Marks(store.db)
         self.effects = Effects(store, verdicts, clock)
-        self._edition, self._remembered = Edition(store.db), lru_cache(maxsize=2)(self._in_order)
+        self._edition, self._remembered = Edition(store.db), lru_cache(maxsize=4)(self._in_order)
         self._last_ranked: tuple[object, list[Thread]] = None, []
 
     def page(self, show: Show, limit: int, cursor: str | None = None) -> FeedPage:
-        return self._kept(limit, cursor) if show == "kept" else self._by_time(show, limit, cursor)
+        """`unread` has the folded posts too, each in its turn."""
+        pending = is_judging(self._store)
+        if show in ("unread", "kept"):
+            page = self._ranked_page(limit, Offered.from_cursor(cursor), unread=show == "unread", pending=pending)
+        else:
+            page = self._by_time(show, limit, cursor)
+        page.pending = pending or is_judging(self._store)
+        return page
 
-    def catch_up(self, limit: int, cursor: str | None = None, *, resume: bool = False) -> FeedPage:
-        """What the user has not marked as read, with folded posts in their turn. `resume` starts where they stopped."""
-        place = self.place.get()
-        start = self._store.posts.get(place.stopped_at) if resume and place.stopped_at and not cursor else None
-        return self._kept(limit, cursor, place, start)
+    def stop_at(self, post_id: str, cursor: str | None = None, above: Sequence[str] | None = None) -> Place:
+        """`above` has the posts that stood above it on the page of that cursor. By default, those that do now."""
+        post_id, passed = self._stored(post_id).id, Offered.from_cursor(cursor)
+        above = self._above(post_id, cursor) if above is None else [each.id for each in self._store.posts.by_ids(above)]
+        return self.place.stop_at(post_id, passed.including(above))
 
-    def search(self, query: str, limit: int, offset: int = 0) -> list[FeedPost]:
+    def search(self, query: str, limit: int, below_id: int = 0) -> list[FeedPost]:
         """Folded posts too."""
-        return self._verdicts.of(self._store.posts.search(query, limit, offset))
+        return self._verdicts.of(self._store.posts.search(query, limit, below_id))
+
+    def search_page(self, query: str, limit: int, cursor: str | None = None) -> FeedPage:
+        if cursor and not row_id(cursor):
+            raise BadCursorError
+        found = self.search(query, limit + 1, row_id(cursor or ""))
+        return FeedPage(found[:limit], found[limit - 1].id if found[limit:] else None)
 
     def post(self, post_id: str) -> FeedPost:
         return self._verdicts.of([self._stored(post_id)])[0]
 
     def as_decided(self, verdicts: Mapping[str, Verdict]) -> list[FeedPost]:
         return self._verdicts.as_decided(verdicts)
+
+    def posts(self, post_ids: Iterable[str]) -> list[FeedPost]:
+        """Newest first, without those that are gone."""
+        return self._verdicts.of(self._store.posts.by_ids(post_ids))
 
     def case(self, post_id: str) -> Case:
         return self._verdicts.cases([self._stored(post_id)])[0]
@@ -75,7 +106,74 @@ class FeedReader:
         """Newest first. A post belongs to the day on which it was fetched."""
         return self._verdicts.of(self._store.posts.of_day(day, self._clock.zone))
 
-    def ranked(self, day: date, posts: list[FeedPost]) -> list[Thread]:
+    def _stored(self, post_id: str) -> StoredPost:
+        if stored := self._store.posts.get(post_id):
+            return stored
+        raise NotFoundError(cause="No post has that id.", fix="See the ids with `guardian feed --show all`.")
+
+    def _above(self, post_id: str, cursor: str | None) -> list[str]:
+        ids = list[str]()
+        while post_id not in ids:
+            page = self.page("unread", MAX_PAGE, cursor)
+            ids += ids_in(page.items)
+            if not (cursor := page.next):
+                break
+        return ids[: ids.index(post_id)] if post_id in ids else []
+
+    def _ranked_page(self, limit: int, offered: Offered, *, unread: bool, pending: bool) -> FeedPage:
+        """The best of what has not been offered, in the order of this moment. So no change can skip or repeat a post."""
+        self._store.posts.give_days(self._clock.zone)
+        grounds = self._edition.number(), self._verdicts.rules()
+        page, passed_over, has_more = FeedPage(), set[str](), False
+        for day, ids in self._marks.by_day(unread_only=unread):
+            wanted = {each for each in ids if each not in offered}
+            if not wanted:
+                continue
+            order = self._remembered(day, unread, grounds)
+            # To offer a post that only waits for a strict value's verdict would bury it.
+            wanted -= order.waiting_folded if pending else set()
+            context = {each for each in order.in_thread if each not in offered and order.in_thread[each] == "read"}
+            queue, room = still_to_offer(order.threads, wanted, context), limit - len(page.items)
+            has_more = len(queue) > room
+            if has_more and not room:
+                break
+            page.items += queue[:room]
+            page.days |= dict.fromkeys(ids_in(queue[:room]), day)
+            page.in_thread |= order.in_thread
+            if left_out := wanted & order.over_budget:
+                page.notices.append(
+                    f"Your reading budget of {self._settings.daily_budget} a day left out {len(left_out)} on {day}. "
+                    "They are all under “all”."
+                )
+            if has_more:
+                break
+            if not pending:
+                passed_over |= left_out | (set() if unread else order.folded)
+        page.offered = offered.including([*page.days, *passed_over]).cursor
+        page.next = page.offered if has_more else None
+        return page
+
+    def _in_order(self, day: date, with_folds: bool, _grounds: object) -> _Day:
+        """The cap and the budget are for the whole day, so marking posts as read does not start them afresh."""
+        stored = self._store.posts.of_day(day, self._clock.zone)
+        posts, read = self._verdicts.of(stored), {each.id for each in stored if each.is_read and with_folds}
+        threads, budget = self._ranked(day, posts), self._settings.daily_budget
+        shown = within_budget(threads, budget) if budget else threads
+        folded = [each for each in posts if each.verdict.action == "fold"]
+        return _Day(
+            threads=with_folded(shown, posts) if with_folds else shown,
+            over_budget={each.id for each in posts} - set(ids_in(chain(folded, *shown))) if budget else set(),
+            folded={each.id for each in folded},
+            waiting_folded={each.id for each in folded if each.verdict.waits_folded},
+            in_thread={
+                each.id: "read" if each.id in read else "new"
+                for thread in shown
+                if thread[1:] and any(each.id in read for each in thread)
+                for each in thread
+            },
+        )
+
+    def _ranked(self, day: date, posts: list[FeedPost]) -> list[Thread]:
         kept, end = [each for each in posts if each.verdict.action != "fold"], self._clock.span(day)[1]
         counts = self._store.posts.counts_by_author({each.handle for each in kept}, end - _RARE_POSTER_DAYS, end)
         rare = {handle for handle, count in counts.items() if count == 1}
@@ -84,58 +182,6 @@ class FeedReader:
             threads = rank(kept, rare_posters=rare, per_author=self._settings.per_author)
             self._last_ranked = (kept, rare), threads
         return threads
-
-    def _stored(self, post_id: str) -> StoredPost:
-        if stored := self._store.posts.get(post_id):
-            return stored
-        raise NotFoundError(cause="No post has that id.", fix="See the ids with `guardian feed --show all`.")
-
-    def _kept(
-        self, limit: int, cursor: str | None, place: Place | None = None, start: StoredPost | None = None
-    ) -> FeedPage:
-        # Posts that arrive while the user pages would shift the ranks, so the cursor names the last that counts.
-        first_day = self._clock.local(start.fetched_at).date() if start else self._day_before(None)
-        day, offset, last_id = _day_cursor(cursor) if cursor else (first_day, 0, self._store.posts.last_id())
-        page, last_day = FeedPage(last_id=last_id), self.place.first_unread_day(place) if place else date.min
-        # A day's order changes only with the record, and with which values apply at this hour.
-        grounds = self._edition.number(), *(each.applies_at(self._clock.local()) for each in self._store.values.all())
-        while day and day >= last_day and len(page.items) < limit:
-            posts, left_out = self._remembered(day, last_id, place, grounds)
-            if left_out:
-                page.notices.append(
-                    f"Your reading budget of {self._settings.daily_budget} a day left out {left_out} on {day}. "
-                    "They are all under “all”."
-                )
-            if start:
-                offset, start = _position(start.id, posts), None
-            taken = posts[offset : offset + limit - len(page.items)]
-            page.items += taken
-            page.days |= {each.id: day for each in taken}
-            offset += len(taken)
-            if offset >= len(posts):
-                day, offset = self._day_before(day), 0
-        page.next = f"{day}_{offset}_{last_id}" if day and day >= last_day else None
-        return page
-
-    def _in_order(self, day: date, last_id: int, place: Place | None, _grounds: object) -> tuple[list[FeedPost], int]:
-        """A day's posts, and how many threads the budget left out."""
-        arrived = [
-            each for each in self._store.posts.fetched_between(*self._clock.span(day)) if int(each.id) <= last_id
-        ]
-        posts = self._verdicts.of(arrived)
-        # The cap and the budget are for the whole day, so marking posts as read does not start them afresh.
-        threads, budget = self.ranked(day, posts), self._settings.daily_budget
-        shown = within_budget(threads, budget) if budget else threads
-        left_out = len(threads) - len(shown)
-        if place:
-            unread = {each.id for each in arrived if not place.has_read(each)}
-            shown = [thread for thread in with_folded(shown, posts) if any(each.id in unread for each in thread)]
-        return [each for thread in shown for each in thread], left_out
-
-    def _day_before(self, day: date | None) -> date | None:
-        """The latest earlier day that has posts."""
-        fetched = self._store.posts.last_fetched_before(self._clock.span(day or date(9000, 1, 1))[0])
-        return self._clock.local(fetched).date() if fetched else None
 
     def _by_time(self, show: Show, limit: int, cursor: str | None) -> FeedPage:
         below, page = _time_cursor(cursor) if cursor else None, FeedPage()
@@ -148,20 +194,6 @@ class FeedReader:
                     page.items.append(judged)
                 below = stored.feed_at, int(stored.id)
         return page
-
-
-def _position(post_id: str, posts: list[FeedPost]) -> int:
-    return next((index for index, each in enumerate(posts) if each.id == post_id), 0)
-
-
-def _day_cursor(cursor: str) -> tuple[date, int, int]:
-    try:
-        day, offset, last_id = cursor.split("_")
-        if not "1970" < day < "9000":
-            raise BadCursorError
-        return date.fromisoformat(day), row_id(offset), row_id(last_id)
-    except ValueError:
-        raise BadCursorError from None
 
 
 def _time_cursor(cursor: str) -> tuple[datetime, int]:

@@ -51,6 +51,13 @@ class Corrections:
         )
         return (str(row[0]), row[1]) if row else None
 
+    def followers(self, correction_id: str) -> list[str]:
+        """The posts with a score that follows it."""
+        rows = self._db.rows(
+            "SELECT DISTINCT id FROM scores JOIN posts USING (text_hash) WHERE correction_id = ?", row_id(correction_id)
+        )
+        return [str(row[0]) for row in rows]
+
     def delete(self, correction_id: str) -> None:
         self._db.rows("DELETE FROM corrections WHERE id = ?", row_id(correction_id))
 

@@ -1,22 +1,31 @@
 """The feed and corrections."""
 
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, Literal
 
-from fastapi import APIRouter
-from pydantic import Field
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
 
+from guardian.feed.corrections import Outcome
 from guardian.feed.marker import home_marker
+from guardian.feed.offered import Offered
 from guardian.feed.place import Place
 from guardian.feed.reader import Show
+from guardian.store.proposals import Proposal
 from guardian.web.access import App
 from guardian.web.api.shapes import Body, Limit, Listing, Paging, Post, ShortText
-from policies.verdicts import Correction, CorrectionAction
+from guardian.web.asking import Ask
+from policies.verdicts import Action, Correction, CorrectionAction
+from policies.words import counted
 
 router = APIRouter(tags=["feed"])
 
 
 class Feed(Listing[Post]):
     notices: list[str]
+    pending: bool = Field(description="Posts are still being judged, so the end of the list is not yet the end.")
+    offered: str = Field(description="For `unread` and `kept`: the cursor after this page, even at the end.")
+    in_thread: dict[str, Literal["read", "new"]] = Field(description="For threads that were read in part, by post id.")
 
 
 class NewCorrection(Body):
@@ -27,23 +36,55 @@ class NewCorrection(Body):
 
 class Stop(Body):
     post_id: str
+    cursor: str | None = Field(None, description="That of the page that the post was on.")
+    above: list[str] | None = Field(None, description="The posts above it there. By default, those that are now.")
 
 
 class ReadUpTo(Body):
-    last_id: Annotated[int, Field(ge=0)] | None = None
-    """The highest post id that was on offer, so that later arrivals stay unread. By default, all are read."""
+    """With neither, every post is marked."""
+
+    offered: str | None = Field(None, description="That of the last page read. Only what it covers is marked.")
+    last_id: int | None = Field(None, ge=0, description="Later arrivals stay unread.")
+
+
+class Followed(BaseModel):
+    correction: Correction
+    similar: list[Post]
+    proposal: Proposal | None
+    value: Outcome | None
+
+
+@dataclass(frozen=True)
+class Actions:
+    actions: dict[str, Action]
+    pending: bool
 
 
 @router.get("/feed")
 def read_feed(app: App, show: Show = "kept", limit: Limit = 50, cursor: str | None = None) -> Feed:
     page = app.feed.page(show, limit, cursor)
-    return Feed(items=list(map(Post.of, page.items)), next=page.next, notices=page.notices)
+    return Feed(
+        items=list(map(Post.of, page.items)),
+        next=page.next,
+        notices=page.notices,
+        pending=page.pending,
+        offered=page.offered,
+        in_thread=page.in_thread,
+    )
 
 
 @router.get("/feed/search")
 def search_feed(app: App, paging: Paging, q: ShortText = "") -> Listing[Post]:
     """Every stored post that has these words, folded or not."""
-    return paging.fetch(lambda limit, offset: list(map(Post.of, app.feed.search(q, limit, offset))))
+    page = app.feed.search_page(q, paging.limit, paging.cursor)
+    return Listing(items=list(map(Post.of, page.items)), next=page.next)
+
+
+@router.get("/feed/actions")
+def get_actions(app: App, post: Annotated[list[str], Query(max_length=1000)]) -> Actions:
+    """What becomes of these posts now, and whether that may still change."""
+    pending = app.corrections.is_settling()
+    return Actions({each.id: each.verdict.action for each in app.feed.posts(post)}, pending)
 
 
 @router.get("/feed/place")
@@ -53,12 +94,22 @@ def get_place(app: App) -> Place:
 
 @router.put("/feed/place")
 def mark_place(app: App, body: Stop) -> Place:
-    return app.feed.place.stop_at(app.feed.post(body.post_id).id)
+    return app.feed.stop_at(body.post_id, body.cursor, body.above)
 
 
 @router.post("/feed/place/read")
-def mark_read(app: App, body: ReadUpTo | None = None) -> Place:
-    return app.feed.place.mark_read(last_id=body.last_id if body else None)
+def mark_read(app: App, ask: Ask, body: ReadUpTo | None = None) -> Place:
+    body = body or ReadUpTo()
+    posts = app.feed.place.unread(None if body.offered is None else Offered.from_cursor(body.offered), body.last_id)
+    if body.offered is None:
+        ask(lambda: f"Mark {counted(len(posts), 'post')} as read, with those that you have not seen?")
+    return app.feed.place.mark_read(posts)
+
+
+@router.delete("/feed/place/read", status_code=204)
+def undo_marking(app: App) -> None:
+    """The posts that were last marked as read are unread again."""
+    app.feed.place.undo_marking()
 
 
 @router.post("/feed/place/from-marker")
@@ -69,6 +120,7 @@ def follow_marker(app: App) -> Place:
 
 @router.delete("/feed/place", status_code=204)
 def clear_place(app: App) -> None:
+    """Every post is unread again."""
     app.feed.place.clear()
 
 
@@ -87,6 +139,17 @@ def list_corrections(app: App, paging: Paging) -> Listing[Correction]:
     return paging.fetch(app.store.corrections.newest)
 
 
+@router.get("/corrections/{correction_id}")
+def get_correction(app: App, correction_id: str) -> Followed:
+    """With all that has followed from it."""
+    correction = app.corrections.get(correction_id)
+    since = app.corrections.aftermath(correction.id)
+    return Followed(
+        correction=correction, similar=list(map(Post.of, since.similar)), proposal=since.proposal, value=since.value
+    )
+
+
 @router.delete("/corrections/{correction_id}", status_code=204)
-def undo_correction(app: App, correction_id: str) -> None:
-    app.undo_correction(correction_id)
+def undo_correction(app: App, correction_id: str, with_value: bool = False) -> None:
+    """A value that came of it goes back too. If that has changed since, only with `with_value`."""
+    app.undo_correction(correction_id, with_value=with_value)

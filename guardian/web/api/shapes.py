@@ -10,7 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from connectors.errors import InputError
 from connectors.text import printable
-from guardian.feed.reader import BadCursorError
+from guardian.feed.evidence import warning_over
+from guardian.feed.offered import BadCursorError
 from guardian.limits import MAX_PAGE
 from guardian.store.database import row_id
 from guardian.web.access import App
@@ -90,6 +91,7 @@ class Post(BaseModel):
     created_at: datetime | None
     visibility: str
     warning: str
+    covered_by: str = Field(description="Its warning, or that of the post that it quotes.")
     text: str
     html: str
     verdict: Verdict
@@ -111,6 +113,7 @@ class Post(BaseModel):
             created_at=post.created_at,
             visibility=post.visibility,
             warning=post.warning,
+            covered_by=warning_over(post),
             text=post.text,
             html=post.html,
             verdict=item.verdict,

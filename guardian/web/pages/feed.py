@@ -1,8 +1,11 @@
 """The feed, and one post of it."""
 
-from fastapi import APIRouter, Request, Response
+from dataclasses import replace
+from typing import Annotated
 
-from guardian.feed.reader import FeedPage, Show
+from fastapi import APIRouter, Query, Request, Response
+
+from guardian.feed.reader import Show
 from guardian.web.access import App
 from guardian.web.api.shapes import Paging, ShortText
 from guardian.web.pages.rendering import page
@@ -15,29 +18,42 @@ def feed(
     request: Request,
     app: App,
     paging: Paging,
-    show: Show | None = None,
+    show: Show = "unread",
     q: ShortText = "",
     resume: bool = False,
 ) -> Response:
-    if q := q.strip():
-        found = paging.fetch(lambda limit, offset: app.feed.search(q, limit, offset))
-        posts = FeedPage(found.items, found.next)
-    elif show:
-        posts = app.feed.page(show, paging.limit, paging.cursor)
-    else:
-        posts = app.feed.catch_up(paging.limit, paging.cursor, resume=resume)
+    place, q = app.feed.place.get(), q.strip()
+    cursor = paging.cursor or (place.cursor if resume and show == "unread" and not q else "")
+    posts = app.feed.search_page(q, paging.limit, cursor) if q else app.feed.page(show, paging.limit, cursor)
+    # A proposal stands under the post whose correction it came of, if that is here.
+    corrected = {
+        reason.correction_id
+        for each in posts.items
+        for reason in each.verdict.reasons
+        if reason.decided_by == "correction"
+    }
     return page(
         *(request, app, "feed"),
         page=posts,
         show=show,
         q=q,
-        is_first_page=not (paging.cursor or resume),
-        place=app.feed.place.get(),
+        cursor=cursor,
+        is_first_page=not (cursor or resume),
+        place=place,
+        has_marked=app.feed.place.has_marked(),
         attention=app.planner.attention(),
-        proposals=app.proposals.waiting(),
+        proposals=[each for each in app.proposals.waiting() if each.correction_id not in corrected],
     )
 
 
 @router.get("/feed/{post_id}")
-def post(request: Request, app: App, post_id: str, markable: bool = False) -> Response:
-    return page(request, app, "post", item=app.feed.post(post_id), markable=markable, place=app.feed.place.get())
+def post(
+    request: Request,
+    app: App,
+    post_id: str,
+    markable: bool = False,
+    shared: Annotated[list[str] | None, Query(max_length=1000)] = None,
+) -> Response:
+    """`markable` and `shared` draw it again as it stood in the feed."""
+    item = replace(app.feed.post(post_id), also_shared=tuple(app.feed.posts(shared or ())))
+    return page(request, app, "post", item=item, markable=markable, place=app.feed.place.get())

@@ -1,5 +1,9 @@
 // j and k move between posts, o opens one, w asks why, m marks the place, and / searches.
 
+import { call } from "./api.js";
+import { attempt } from "./forms.js";
+import { announce, refresh } from "./parts.js";
+
 function move(step) {
   const posts = [...document.querySelectorAll("main .post:not(.post .post)")].filter((post) => post.checkVisibility());
   const current = posts.findIndex((post) => post.contains(document.activeElement));
@@ -37,9 +41,37 @@ document.addEventListener("keydown", (event) => {
   KEYS[event.key]();
 });
 
-// There is one place, so marking a post unmarks the one before.
-document.addEventListener("redrawn", () => {
-  if (!document.activeElement.matches(".mark")) return;
-  for (const mark of document.querySelectorAll(".mark")) mark.ariaPressed = mark === document.activeElement;
+const postsIn = (root) => [...root.querySelectorAll(".post")];
+
+// The order may have changed since this page was drawn, so the page says what stood above the post.
+async function markPlace(form) {
+  const [list, post] = [form.closest("#posts"), form.closest(".post")];
+  const posts = postsIn(list ?? post);
+  const above = list && posts.slice(0, posts.indexOf(post)).map((each) => each.dataset.id);
+  await call("PUT", "/feed/place", { post_id: post.dataset.id, cursor: list?.dataset.cursor, above });
+  for (const mark of document.querySelectorAll(".mark")) mark.ariaPressed = form.contains(mark);
   document.querySelector(".stopped")?.remove();
+  announce("Your place is marked.");
+}
+
+let taught;
+
+document.addEventListener("submit", ({ target: form }) => {
+  if (form.matches(".place")) attempt(form, "", () => markPlace(form));
+  if (form.matches(".post :is(.why, .corrected) form")) taught = form.closest(".post").id;
+});
+
+// After a correction or its undoing, posts whose verdict changes are drawn again where they stand. In the end so is
+// the corrected one, with what followed from it.
+async function follow(id) {
+  const asked = new URLSearchParams(postsIn(document).map((each) => ["post", each.dataset.id]));
+  const { actions, pending } = await (await call("GET", `/feed/actions?${asked}`)).json();
+  const hasChanged = ({ dataset, classList }) => dataset.id in actions && !classList.contains(actions[dataset.id]);
+  for (const post of postsIn(document)) if (hasChanged(post) || (!pending && post.id === id)) await refresh(post);
+  if (pending) setTimeout(follow, 1000, id);
+}
+
+document.addEventListener("redrawn", () => {
+  if (taught) follow(taught);
+  taught = null;
 });
