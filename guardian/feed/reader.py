@@ -121,7 +121,7 @@ class FeedReader:
         return ids[: ids.index(post_id)] if post_id in ids else []
 
     def _ranked_page(self, limit: int, offered: Offered, *, unread: bool, pending: bool) -> FeedPage:
-        """The best of what has not been offered, in the order of this moment. So no change can skip or repeat a post."""
+        """The best of what has not been offered, as things stand now. So no change can skip or repeat a post."""
         self._store.posts.give_days(self._clock.zone)
         grounds = self._edition.number(), self._verdicts.rules()
         page, passed_over, has_more = FeedPage(), set[str](), False

@@ -15,7 +15,7 @@ from guardian.store.work import Task
 BACKUPS_KEPT_FOR = timedelta(days=14)
 # More than a server keeps of a timeline. By these ids a sync knows an expired post, and leaves it.
 ENTRIES_KEPT = 1000
-_EXPIRE_EVERY, _COMPACT_EVERY = timedelta(days=1), timedelta(days=7)
+_EXPIRE_EVERY = timedelta(days=1)
 _POSTS_IN_A_STEP = 5000
 LEAP = timedelta(days=2)
 """Guardian reads the clock daily while it runs. A longer step is a long sleep, or a wrong clock."""
@@ -71,25 +71,11 @@ class Retention:
         self._remove_old_backups(now)
         if due := self._expiry.due(now - self._kept_for, _POSTS_IN_A_STEP):
             self._surveyor.remember(store.posts.by_ids(store.corrections.latest_by_post(due)))
-            with store.db.transaction():
-                self._expiry.remove(due)
-                store.db.set_state("needs_scrubbing", "yes")
+            self._expiry.remove(due)
             return []
         store.scores.keep_only(self._surveyor.drop_all_but_recent())
         store.sources.drop_old_entries(ENTRIES_KEPT)
-        if store.db.state("needs_scrubbing"):
-            self._scrub(now)
-        store.db.rows("PRAGMA wal_checkpoint(TRUNCATE)")
         return tasks
-
-    def _scrub(self, now: datetime) -> None:
-        """Deleting overwrites a row. Rewriting the file also clears stray copies in its pages, and gives back room."""
-        db = self._store.db
-        self._store.posts.scrub_search()
-        if _has_passed(_COMPACT_EVERY, db.moment("compacted_at"), now):
-            db.rows("VACUUM")
-            db.set_moment("compacted_at", now)
-        db.set_state("needs_scrubbing", None)
 
     def _remove_old_backups(self, now: datetime) -> None:
         folder = self._home.backups

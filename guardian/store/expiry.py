@@ -1,13 +1,9 @@
-"""Takes old posts out of the record, with the words that other rows have borrowed from them."""
+"""Takes old posts out of the record, and mends the dates that a wrong clock gave to others."""
 
-import json
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from guardian.store.database import IN_LIST, Database, as_list, stamp
-
-_BORROWING = ("parent", "similar_correction")
-_IN_THEIR_PLACE = "It rested on another post, which has expired."
 
 
 class Expiry:
@@ -44,30 +40,4 @@ class Expiry:
         )
 
     def remove(self, post_ids: Sequence[str]) -> None:
-        ids = as_list(map(int, post_ids))
-        with self._db.transaction():
-            corrections = {
-                str(row[0]) for row in self._db.rows(f"SELECT id FROM corrections WHERE post_id {IN_LIST}", ids)
-            }
-            words = "".join(
-                row[0] for row in self._db.rows(f"DELETE FROM posts WHERE id {IN_LIST} RETURNING words", ids)
-            )
-            self._take_out_of_digests("".join(words.split()), corrections)
-
-    def _take_out_of_digests(self, unspaced_words: str, correction_ids: Collection[str]) -> None:
-        """A saved verdict can quote the post that was replied to, or one that the user corrected."""
-        for row_id, saved in self._db.rows("SELECT rowid, verdict FROM digest_posts"):
-            verdict = json.loads(saved)
-            stale = [
-                reason
-                for reason in verdict.get("reasons", ())
-                if reason["decided_by"] in _BORROWING
-                and (
-                    reason.get("correction_id") in correction_ids
-                    or "".join(reason["evidence"].split()) in unspaced_words
-                )
-            ]
-            for reason in stale:
-                reason["evidence"] = _IN_THEIR_PLACE
-            if stale:
-                self._db.rows("UPDATE digest_posts SET verdict = ? WHERE rowid = ?", json.dumps(verdict), row_id)
+        self._db.rows(f"DELETE FROM posts WHERE id {IN_LIST}", as_list(map(int, post_ids)))

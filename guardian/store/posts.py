@@ -161,10 +161,6 @@ class Posts:
         where += f" AND id < {below_id:d}" if below_id else ""
         return self._select(f"WHERE {where} ORDER BY id DESC LIMIT ?", *(each for _, each in tests), limit)
 
-    def scrub_search(self) -> None:
-        """The words of deleted posts stay in the index's pages until this."""
-        self._db.rows("INSERT INTO post_words (post_words) VALUES ('optimize')")
-
     def first_fetched_beyond(self, last_id: int, feed_at: datetime) -> datetime | None:
         """When the earliest post arrived that has a higher id, or a later place in the timeline."""
         found = self._db.scalar(

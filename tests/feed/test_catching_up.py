@@ -13,42 +13,8 @@ from policies.verdicts import decide
 from tests.support.posts import actions, make_post, receive, settle
 
 
-def unread(app, **how):
-    return [each.id for each in app.feed.catch_up(50, **how).items]
-
-
 def found(app, query):
     return [each.id for each in app.feed.search(query, 50)]
-
-
-def test_catching_up_ends_and_keeps_folded_posts_in_their_turn(app, now):
-    app.values.state("No football")
-    receive(app, "long ago")
-    now.advance(days=5)
-    ids = receive(app, *(make_post(text, author="bo@far.example") for text in ("soup", "football", "herons")))
-    settle(app)
-    assert unread(app) == ids[::-1]
-    assert app.feed.catch_up(50).next is None
-
-
-def test_marking_as_read_spares_what_arrived_after_the_page_was_opened(app, now):
-    receive(app, "one", "two")
-    page = app.feed.catch_up(50)
-    late = receive(app, "three")
-    app.feed.place.mark_read(last_id=page.last_id)
-    assert unread(app) == late
-    now.advance(days=4)
-    later = receive(app, "four")
-    assert unread(app) == later + late
-    assert len(app.feed.page("kept", 50).items) == 4
-
-
-def test_reading_goes_on_from_the_marked_post_until_it_is_deleted(app):
-    first, second, third = receive(app, "one", "two", "three")
-    app.feed.place.stop_at(second)
-    assert unread(app, resume=True) == [second, first]
-    app.store.posts.delete(second)
-    assert unread(app, resume=True) == [third, first]
 
 
 def test_search_finds_folded_posts_by_any_part_that_a_reader_reads(app):
@@ -81,13 +47,28 @@ def test_search_finds_folded_posts_by_any_part_that_a_reader_reads(app):
         assert found(app, query) == [], query
 
 
+@pytest.mark.parametrize("written", ["𝗦𝗲𝗻𝗮𝘁𝗲", "ＳＥＮＡＴＥ", "ꜱᴇɴᴀᴛᴇ", "Ⓢⓔⓝⓐⓣⓔ"])
+def test_search_reads_fancy_letters_as_plain_ones_in_posts_of_an_earlier_format_too(app, written):
+    ids = receive(app, f"The {written} voted")
+    assert found(app, "senate") == found(app, "𝘴𝘦𝘯𝘢𝘵𝘦") == ids
+    app.store.db.rows("UPDATE posts SET words = ?", written)
+    app.store.db.set_state("words_outdated", "yes")
+    assert found(app, "senate") == ids
+
+
+def test_a_match_that_arrives_between_two_pages_of_a_search_repeats_none(app):
+    oldest, *_ = receive(app, "soup one", "soup two", "soup three")
+    cursor = app.feed.search_page("soup", 2).next
+    receive(app, "soup four")
+    assert [each.id for each in app.feed.search_page("soup", 2, cursor).items] == [oldest]
+
+
 def test_search_follows_edits_and_deletions(app):
     post = make_post("herons")
     ids = receive(app, post)
     receive(app, replace(post, body="egrets"))
     assert (found(app, "herons"), found(app, "egrets")) == ([], ids)
     app.store.posts.delete(ids[0])
-    app.store.posts.scrub_search()
     assert app.store.db.rows("SELECT rowid FROM post_words('egrets OR herons')") == []
 
 

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from connectors.errors import InputError
@@ -26,11 +28,11 @@ def test_paging_gives_each_post_once_across_days_and_folded_posts_stay_one_step_
     assert walk(app, "all", limit) == sorted(kept + folded, key=int, reverse=True)
 
 
-def test_posts_that_arrive_while_paging_do_not_shift_the_pages(app):
+def test_posts_that_arrive_while_paging_are_given_too_and_repeat_none(app):
     oldest, *_ = receive(app, "one", "two", "three")
     cursor = app.feed.page("kept", 2).next
-    receive(app, "four")
-    assert [each.id for each in app.feed.page("kept", 2, cursor).items] == [oldest]
+    [late] = receive(app, "four")
+    assert [each.id for each in app.feed.page("kept", 2, cursor).items] == [late, oldest]
 
 
 def test_the_reading_budget_is_announced_and_loses_nothing(open_app):
@@ -51,3 +53,14 @@ def test_a_made_up_cursor_gets_a_clear_answer(app, show):
 def test_reading_a_post_again_uses_up_no_id(app):
     post = make_post("soup")
     assert [receive(app, post), receive(app, post), receive(app, "herons")] == [["1"], ["1"], ["2"]]
+
+
+def test_a_change_of_time_zone_moves_no_post_to_another_day(open_app, now):
+    app, days = open_app(), [date(2026, 3, day) for day in range(1, 5)]
+    for _ in range(6):
+        receive(app, "soup")
+        now.advance(hours=7)
+    before = [[each.id for each in app.feed.of_day(day)] for day in days]
+    moved = open_app(zone="Pacific/Auckland")
+    assert [[each.id for each in moved.feed.of_day(day)] for day in days] == before
+    assert sum(map(len, before)) == 6

@@ -25,6 +25,11 @@ def test_an_authors_posts_beyond_the_cap_go_last_but_mentions_do_not():
     assert order(rank(posts, rare_posters=(), per_author=1)) == ["a", "to_me", "quiet", "b"]
 
 
+def test_raised_posts_come_first_however_many_one_author_has():
+    posts = [item("other"), *(item(name, "loud", "raise") for name in "abcde"), item("plain", "loud")]
+    assert order(rank(posts, rare_posters=(), per_author=3)) == [*"abcde", "other", "plain"]
+
+
 def test_a_thread_stays_together_in_reading_order_and_rises_as_one():
     posts = [
         item("other"),

@@ -26,6 +26,27 @@ def test_catching_up_can_start_where_another_app_left_off(app, api):
         assert "has saved a place" in api.post("feed/place/from-marker").json()["detail"]
         server.answers["/api/v1/markers"] = Answer(200, {"home": {"last_read_id": ids[1]}})
         api.post("feed/place/from-marker").raise_for_status()
-    assert [each.post.status_id for each in app.feed.catch_up(50).items] == ids[2:]
+    assert [each["status_id"] for each in api.get("feed?show=unread").json()["items"]] == ids[2:]
     api.delete("feed/place")
-    assert len(app.feed.catch_up(50).items) == 3
+    assert len(api.get("feed?show=unread").json()["items"]) == 3
+
+
+def test_a_program_marks_what_it_was_offered_or_all_up_to_an_id_and_can_take_that_back(app, api):
+    first, second, third = receive(app, "one", "two", "three")
+
+    def unread():
+        return [each["id"] for each in api.get("feed?show=unread").json()["items"]]
+
+    page = api.get("feed?show=unread&limit=1").json()
+    assert page["pending"] is False
+    api.post("feed/place/read", json={"offered": page["offered"]}).raise_for_status()
+    assert unread() == [second, first]
+    api.post("feed/place/read", json={"last_id": int(first)}).raise_for_status()
+    assert unread() == [second]
+    api.delete("feed/place/read").raise_for_status()
+    assert unread() == [second, first]
+    assert api.post("feed/place/read", json={"offered": "nonsense"}).is_client_error
+    api.post("feed/place/read").raise_for_status()
+    assert unread() == []
+    api.delete("feed/place")
+    assert unread() == [third, second, first]

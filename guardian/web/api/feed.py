@@ -1,6 +1,7 @@
 """The feed and corrections."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
@@ -150,6 +151,8 @@ def get_correction(app: App, correction_id: str) -> Followed:
 
 
 @router.delete("/corrections/{correction_id}", status_code=204)
-def undo_correction(app: App, correction_id: str, with_value: bool = False) -> None:
+def undo_correction(app: App, ask: Ask, correction_id: str, with_value: bool = False) -> None:
     """A value that came of it goes back too. If that has changed since, only with `with_value`."""
-    app.undo_correction(correction_id, with_value=with_value)
+    undo = partial(app.undo_correction, correction_id, with_value=with_value)
+    ask(lambda: loss.question if (loss := app.memory.loss_by(undo)).written else None)
+    undo()
