@@ -108,10 +108,6 @@ class Case:
     is_read: bool = False
     """The judge may never come to such a post, so nothing waits for it."""
 
-    @property
-    def handle(self) -> str:
-        return self.came.handle
-
 
 def protection_of(post: Post, my_account_id: str) -> Protection | None:
     if post.author_id == my_account_id:
@@ -127,12 +123,6 @@ def threshold(value: Value) -> float:
     if value.reading.strength == "mild":
         return CLEAR_MATCH
     return LIKELY if value.reading.action == "raise" else MATCH
-
-
-def covers_author(value: Value, handle: str) -> bool:
-    reading = value.reading
-    excepted = [each[1:].lower() for each in reading.exceptions if isinstance(each, str) and each.startswith("@")]
-    return (not reading.people or _is_among(handle, reading.people)) and not _is_among(handle, excepted)
 
 
 def with_parent(
@@ -180,10 +170,6 @@ def decide(case: Case, values: Sequence[Value], local_now: datetime, on_conflict
         shield = Reason(None, 1.0, "protection", _PROTECTED_BECAUSE[case.protection], "show")
         return Verdict("show", (shield, *verdict.reasons))
     return verdict
-
-
-def _is_among(handle: str, people: Sequence[str]) -> bool:
-    return handle in people or handle.partition("@")[0] in people
 
 
 def _reason_from(value: Value, ruling: Ruling, case: Case) -> Reason | None:

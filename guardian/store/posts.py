@@ -174,10 +174,6 @@ class Posts:
         found = self._db.scalar("SELECT max(fetched_at) FROM posts WHERE fetched_at < ?", stamp(moment))
         return datetime.fromisoformat(found) if found else None
 
-    def latest_arrivals(self, *, at_least: int, since: datetime, at_most: int) -> list[StoredPost]:
-        recent = self._db.scalar("SELECT count(*) FROM posts WHERE fetched_at >= ?", stamp(since))
-        return self._select("ORDER BY id DESC LIMIT ?", min(max(recent, at_least), at_most))
-
     def to_check_again(self, server: str, *, since: datetime, seen_before: datetime, limit: int) -> list[StoredPost]:
         """By turns the newest posts, where most edits happen, and those that have waited longest."""
         due = "WHERE +server = ? AND fetched_at >= ? AND checked_at < ?"
