@@ -72,6 +72,7 @@ class Retention:
         if due := self._expiry.due(now - self._kept_for, _POSTS_IN_A_STEP):
             self._surveyor.remember(store.posts.by_ids(store.corrections.latest_by_post(due)))
             self._expiry.remove(due)
+        if len(due) == _POSTS_IN_A_STEP:
             return []
         store.scores.keep_only(self._surveyor.drop_all_but_recent())
         store.sources.drop_old_entries(ENTRIES_KEPT)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime, time
+from datetime import datetime
 from functools import lru_cache
 
 from guardian.clock import Clock
@@ -16,6 +16,7 @@ from guardian.store.scores import StoredScore
 from policies.ranking import FeedPost
 from policies.values import Value
 from policies.verdicts import Case, Correction, Reason, Verdict
+from policies.wording import name_of
 
 Draft = tuple[Value, Mapping[str, StoredScore]]
 """A value that is not saved, with its scores by text hash."""
@@ -28,9 +29,7 @@ class Verdicts:
         self._store, self._settings, self._clock = store, settings, clock
         self._remembering = lru_cache(maxsize=2)(_remembering)
 
-    def of(
-        self, posts: Sequence[StoredPost], draft: Draft | None = None, at: datetime | time | None = None
-    ) -> list[FeedPost]:
+    def of(self, posts: Sequence[StoredPost], draft: Draft | None = None, at: datetime | None = None) -> list[FeedPost]:
         """`at` stands in for the local time."""
         rules = self.rules(draft, at)
         return list(map(rules.feed_post if draft else self._remembering(rules), self._grounds(posts, draft)))
@@ -65,11 +64,10 @@ class Verdicts:
         """With every score as it is, however low."""
         return list(map(self.rules().case, self._grounds(posts, exact=True)))
 
-    def rules(self, draft: Draft | None = None, at: datetime | time | None = None) -> Rules:
-        values, now = self._store.values.all(), self._clock.local()
+    def rules(self, draft: Draft | None = None, at: datetime | None = None) -> Rules:
+        values, now = self._store.values.all(), at or self._clock.local()
         if draft:
             values = [*(value for value in values if value.id != draft[0].id), draft[0]]
-        now = datetime.combine(now.date(), at, now.tzinfo) if isinstance(at, time) else at or now
         followed = frozenset(each.id for each in self._store.sources.followed())
         return Rules.at(now, tuple(values), self._settings.on_conflict, followed)
 
@@ -115,8 +113,10 @@ class Verdicts:
         return {int(each.id): (each, posts.get(each.post_id or "")) for each in corrections}
 
     def _statement(self, reason: Reason) -> str | None:
-        history = self._store.values.history(reason.value_id or "")
-        return next((each.statement for each in reversed(history) if reason.revision in (None, each.revision)), None)
+        for each in reversed(self._store.values.history(reason.value_id or "")):
+            if reason.revision in (None, each.revision):
+                return name_of(Value("", each.statement, each.reading, by_hand=each.by_hand))
+        return None
 
 
 def _remembering(rules: Rules) -> Callable[[Grounds], FeedPost]:

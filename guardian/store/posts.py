@@ -146,9 +146,6 @@ class Posts:
                 [(datetime.fromisoformat(each).astimezone(zone).date().isoformat(), each) for each in fetches],
             )
 
-    def fetched_between(self, start: datetime, end: datetime) -> list[StoredPost]:
-        return self._select(f"WHERE fetched_at >= ? AND fetched_at < ? {_NEWEST_FIRST}", stamp(start), stamp(end))
-
     def search(self, query: str, limit: int, below_id: int = 0) -> list[StoredPost]:
         """Posts that have every word, or a word that starts so. The latest to arrive come first."""
         self._update_words()
@@ -160,15 +157,6 @@ class Posts:
         where = " AND ".join(test for test, _ in tests) or "0"
         where += f" AND id < {below_id:d}" if below_id else ""
         return self._select(f"WHERE {where} ORDER BY id DESC LIMIT ?", *(each for _, each in tests), limit)
-
-    def first_fetched_beyond(self, last_id: int, feed_at: datetime) -> datetime | None:
-        """When the earliest post arrived that has a higher id, or a later place in the timeline."""
-        found = self._db.scalar(
-            """SELECT min(at) FROM (SELECT +fetched_at AS at FROM posts WHERE id > ?
-               UNION ALL SELECT +fetched_at FROM posts WHERE feed_at > ?)""",
-            *(last_id, stamp(feed_at)),
-        )
-        return datetime.fromisoformat(found) if found else None
 
     def last_fetched_before(self, moment: datetime) -> datetime | None:
         found = self._db.scalar("SELECT max(fetched_at) FROM posts WHERE fetched_at < ?", stamp(moment))

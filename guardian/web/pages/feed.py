@@ -40,6 +40,7 @@ def feed(
         cursor=cursor,
         is_first_page=not (cursor or resume),
         place=place,
+        has_posts=bool(app.store.posts.last_id()),
         has_marked=app.feed.place.has_marked(),
         attention=app.planner.attention(),
         proposals=[each for each in app.proposals.waiting() if each.correction_id not in corrected],
