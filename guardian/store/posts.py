@@ -66,7 +66,7 @@ class Posts:
     def save(
         self, entries: Sequence[Entry], account: Account, now: datetime, *, at_home: bool = True
     ) -> tuple[int, int]:
-        """How many posts were new, and how many known ones now read differently."""
+        """How many posts were new, and how many known ones now read differently. `now` is local, and gives the day."""
         added = edited = 0
         with self._db.transaction():
             for entry in reversed(entries):
@@ -136,7 +136,7 @@ class Posts:
         return self._select(f"WHERE day = ? {_NEWEST_FIRST}", day.isoformat())
 
     def give_days(self, zone: tzinfo) -> None:
-        """A post belongs for good to the local day on which it was fetched, in the zone of when that is first asked."""
+        """To posts of an earlier format, and to those whose dates were mended."""
         fetches = json.loads(
             self._db.scalar("SELECT json_group_array(DISTINCT fetched_at) FROM posts WHERE day IS NULL")
         )
@@ -188,12 +188,12 @@ class Posts:
         post = entry.post
         self._db.rows(
             """INSERT INTO posts (server, status_id, handle, protection, text_hash, post, words, boosted_by, by_itself,
-                                  at_home, feed_at, fetched_at, checked_at)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                                  at_home, feed_at, fetched_at, checked_at, day)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             *(account.server, post.status_id, handle_of(post.author, account.server), protection_of(post, account.id)),
             *(*_content(post), as_list(boosters), not boosters, at_home),
             # A date in the future would pin the post to the top.
-            *(stamp(min(entry.at or now, now)), stamp(now), stamp(now)),
+            *(stamp(min(entry.at or now, now)), stamp(now), stamp(now), now.date().isoformat()),
         )
 
     def _drop_text(self, hashed: str) -> None:

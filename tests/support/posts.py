@@ -20,7 +20,7 @@ def make_post(body, **fields):
 def receive(app, *posts):
     """Takes posts or their texts, oldest first, and gives Guardian's ids for them."""
     posts = [make_post(post) if isinstance(post, str) else post for post in posts]
-    app.store.posts.save([Entry(post.status_id, post) for post in reversed(posts)], ME, app.clock.now())
+    app.store.posts.save([Entry(post.status_id, post) for post in reversed(posts)], ME, app.clock.local())
     app.store.judge_again()
     stored = app.store.posts.by_status_ids(ME.server, [post.status_id for post in posts])
     ids = {each.post.status_id: each.id for each in stored}

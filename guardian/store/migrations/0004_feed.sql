@@ -1,4 +1,4 @@
--- The local day on which a post was fetched. It is set once, when first needed, so a change of zone moves no post.
+-- The local day on which a post was fetched. It is set once, so a change of zone moves no post.
 ALTER TABLE posts ADD COLUMN day TEXT;
 CREATE INDEX posts_by_day ON posts (day);
 

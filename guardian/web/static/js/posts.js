@@ -41,14 +41,13 @@ document.addEventListener("keydown", (event) => {
   KEYS[event.key]();
 });
 
-const postsIn = (root) => [...root.querySelectorAll(".post")];
+const allPosts = () => [...document.querySelectorAll(".post")];
 
 // The order may have changed since this page was drawn, so the page says what stood above the post.
 async function markPlace(form) {
-  const [list, post] = [form.closest("#posts"), form.closest(".post")];
-  const posts = postsIn(list ?? post);
-  const above = list && posts.slice(0, posts.indexOf(post)).map((each) => each.dataset.id);
-  await call("PUT", "/feed/place", { post_id: post.dataset.id, cursor: list?.dataset.cursor, above });
+  const [ids, { id }] = [allPosts().map((each) => each.dataset.id), form.closest(".post").dataset];
+  const cursor = document.getElementById("cursor")?.value;
+  await call("PUT", "/feed/place", { post_id: id, cursor, above: ids.slice(0, ids.indexOf(id)) });
   for (const mark of document.querySelectorAll(".mark")) mark.ariaPressed = form.contains(mark);
   document.querySelector(".stopped")?.remove();
   announce("Your place is marked.");
@@ -64,10 +63,10 @@ document.addEventListener("submit", ({ target: form }) => {
 // After a correction or its undoing, posts whose verdict changes are drawn again where they stand. In the end so is
 // the corrected one, with what followed from it.
 async function follow(id) {
-  const asked = new URLSearchParams(postsIn(document).map((each) => ["post", each.dataset.id]));
+  const asked = new URLSearchParams(allPosts().map((each) => ["post", each.dataset.id]));
   const { actions, pending } = await (await call("GET", `/feed/actions?${asked}`)).json();
   const hasChanged = ({ dataset, classList }) => dataset.id in actions && !classList.contains(actions[dataset.id]);
-  for (const post of postsIn(document)) if (hasChanged(post) || (!pending && post.id === id)) await refresh(post);
+  for (const post of allPosts()) if (hasChanged(post) || (!pending && post.id === id)) await refresh(post);
   if (pending) setTimeout(follow, 1000, id);
 }
 
