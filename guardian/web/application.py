@@ -16,6 +16,7 @@ from guardian.web.api import (
     chat,
     days,
     feed,
+    imports,
     log,
     memory,
     outlets,
@@ -34,7 +35,7 @@ from guardian.web.running import Running
 
 _SUBJECTS = (
     *(system, browsers, settings, account, values, feed, reactions, teaching),
-    *(memory, chat, beliefs, days, log, outlets, upkeep),
+    *(memory, imports, chat, beliefs, days, log, outlets, upkeep),
 )
 # FastAPI would send requests and errors to any collector that the environment names.
 _NO_TELEMETRY: TelemetryConfig = {"auto_configure": False, "tracing": False, "metrics": False, "logs": False}

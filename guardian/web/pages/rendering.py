@@ -36,7 +36,7 @@ _templates.filters["labelled"] = labelled
 _templates.filters["host"] = lambda url: url.partition("//")[2].split("/")[0].rpartition("@")[2].removeprefix("www.")
 
 
-def page(request: Request, app: Guardian, name: str, **shown: object) -> Response:
+def page(request: Request, app: Guardian, name: str, /, **shown: object) -> Response:
     status, pictures, clock = app.status(), Pictures.allowed_by(app), app.clock
     common = _notices(app, status.problems) | {
         "status": status,
