@@ -97,7 +97,7 @@ def _checked(entry: dict[str, Any], shape: type[Entry], number: int) -> Entry:
 
 def _entry(value: Value) -> dict[str, Any]:
     reading = value.reading
-    parts = {"action": reading.action} | _said(reading, Reading("none"), PARTS)
+    parts: dict[str, Any] = {"action": reading.action} | _said(reading, Reading("none"), PARTS)
     if value.acts and reading.is_of_every_post:
         parts["every_post"] = True
     if reading.hours:

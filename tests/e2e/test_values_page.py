@@ -21,12 +21,12 @@ def test_a_value_is_previewed_as_it_is_typed_then_counted_changed_reverted_and_s
     expect(page.get_by_text("It would change 1 of your 2 recent posts.")).to_be_visible()
     press(page, "Add")
     expect(page.get_by_text("It catches 1 of your 2 recent posts.", exact=True)).to_be_visible()
-    expect(page.get_by_label("Subject")).to_be_hidden()
+    expect(page.get_by_label("Subject", exact=True)).to_be_hidden()
 
     page.get_by_text("Change it").click()
     page.get_by_label("Your sentence").fill("No tennis")
     page.get_by_text("Set it by hand").click()
-    page.get_by_label("Except").fill("the cup, @ann")
+    page.get_by_label("Except", exact=True).fill("the cup, @ann")
     page.get_by_label("Written by").fill("Ola Berg")
     for name in ("Saturday", "Sunday"):
         page.get_by_label(name).check()

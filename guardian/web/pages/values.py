@@ -19,12 +19,6 @@ from policies.wording import DAY_NAMES, FORMS
 
 router = APIRouter()
 _SNOOZES = {"For an hour": timedelta(hours=1), "For a day": timedelta(days=1), "For a week": timedelta(weeks=1)}
-_FOR_THE_HAND_CONTROLS = {
-    "DAY_NAMES": DAY_NAMES,
-    "form_labels": {form: words.label for form, words in FORMS.items()},
-    "language_name": language_name,
-    "as_text": as_text,
-}
 
 
 @router.get("/values")
@@ -37,7 +31,10 @@ def values(request: Request, app: App) -> Response:
         snoozes={words: app.clock.now() + span for words, span in _SNOOZES.items()},
         proposals=app.proposals.waiting(),
         outdated=app.store.values.outdated(),
-        **_FOR_THE_HAND_CONTROLS,
+        DAY_NAMES=DAY_NAMES,
+        form_labels={form: words.label for form, words in FORMS.items()},
+        language_name=language_name,
+        as_text=as_text,
     )
 
 

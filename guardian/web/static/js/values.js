@@ -7,17 +7,13 @@ import { announce, fetchPart, refresh } from "./parts.js";
 import { pause } from "./preview.js";
 
 const RECOUNT_MILLISECONDS = 2000;
-const latest = new Map();
 let round;
 
-function draw() {
-  for (const part of [...latest.values()].flat()) document.getElementById(part.id)?.replaceWith(part);
-}
-
 async function bring(name) {
+  const mine = round;
   try {
-    latest.set(name, [...(await fetchPart(`/values/${name}`, name)).querySelectorAll("[data-late]")]);
-    draw();
+    const parts = (await fetchPart(`/values/${name}`, name)).querySelectorAll("[data-late]");
+    if (round === mine) parts.forEach((part) => document.getElementById(part.id)?.replaceWith(part));
   } catch {
     for (const link of document.querySelectorAll(`a[href="/values/${name}"]`)) link.textContent = "Could not count. Try again";
   }
@@ -26,12 +22,13 @@ async function bring(name) {
 async function update() {
   const mine = (round = {});
   await bring("catches");
-  if (document.querySelector(".offer")) await bring("offers");
-  await bring("charts");
-  if (!document.querySelector("[data-unsettled]")) return;
-  await pause(RECOUNT_MILLISECONDS);
-  while (round === mine && document.querySelector("[data-unsettled]")) await bring("catches").then(() => pause(RECOUNT_MILLISECONDS));
-  if (round === mine) await bring("charts");
+  if (document.querySelector(".offer")) bring("offers");
+  bring("charts");
+  while (round === mine && document.querySelector("[data-unsettled]")) {
+    await pause(RECOUNT_MILLISECONDS);
+    await bring("catches");
+    if (!document.querySelector("[data-unsettled]")) bring("charts");
+  }
 }
 
 function outcome({ changed, also, reading, meaning }) {
@@ -52,8 +49,5 @@ document.addEventListener("submit", (event) => {
   });
 });
 
-document.addEventListener("redrawn", () => {
-  latest.clear();
-  update();
-});
+document.addEventListener("redrawn", update);
 update();
