@@ -21,7 +21,9 @@ _RERANKED = 18
 # The reranker's time goes by the length of what it reads, and it reads only the start of a long text.
 _RERANKED_CHARACTERS, _CHARACTERS_READ = 4800, 500
 _SUPERSEDED = 0.8
-_MAY_FIT, _CLOSE_IN_MEANING = -8.0, 0.6
+_MAY_FIT, _CLOSE_IN_MEANING = -9.0, 0.6
+_SAYS_ENOUGH = 15
+"""Characters. To both models, a text as short as "Thanks!" is like any single word."""
 _log = logging.getLogger(__name__)
 
 
@@ -36,13 +38,20 @@ class Found:
     @property
     def is_a_match(self) -> bool:
         """Every memory is among the nearest to some query, so that alone is not enough."""
-        fits = self.fit is not None and self.fit >= _MAY_FIT
-        return fits or self.in_asked_period or self.parts.words > 0 or self.parts.meaning >= _CLOSE_IN_MEANING
+        is_close = self.parts.meaning >= _CLOSE_IN_MEANING or (self.fit is not None and self.fit >= _MAY_FIT)
+        return self.parts.words > 0 or self.in_asked_period or (is_close and len(self.memory.text) >= _SAYS_ENOUGH)
 
 
-def up_to_the_last_match(found: Sequence[Found]) -> Sequence[Found]:
-    """What ranks above a match stays, as a turn next to it may."""
-    return found[: max((place for place, each in enumerate(found, start=1) if each.is_a_match), default=0)]
+def matches_among(found: Sequence[Found]) -> list[Found]:
+    """With what outranks a match because it was said in the same conversation as one, or supersedes one."""
+    places = [place for place, each in enumerate(found) if each.is_a_match]
+    conversations = {found[place].memory.conversation for place in places} - {None}
+    successors = {each.memory.superseded_by for each in found}
+    return [
+        each
+        for each in found[: max(places, default=-1) + 1]
+        if each.is_a_match or each.memory.conversation in conversations or each.memory.id in successors
+    ]
 
 
 class Retriever:

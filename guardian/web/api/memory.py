@@ -12,7 +12,7 @@ from guardian.memory.diary_dates import DateOrder
 from guardian.memory.importing import Imported
 from guardian.memory.index import IndexProgress
 from guardian.memory.loss import Loss
-from guardian.memory.retrieval import up_to_the_last_match
+from guardian.memory.retrieval import matches_among
 from guardian.memory.stream import Tree
 from guardian.store.memories import NewMemory
 from guardian.web.access import App
@@ -81,7 +81,7 @@ def list_memories(
     """Best first with `q`, else newest first."""
     on = parse_day(app, day) if day else None
     if q.strip():
-        found = up_to_the_last_match(app.retriever.search(q, day=on, kind=kind))
+        found = matches_among(app.retriever.search(q, day=on, kind=kind))
         return paging.of([FoundMemory(**vars(each.memory), parts=each.parts) for each in found])
     return paging.fetch(
         lambda limit, offset: [
