@@ -14,6 +14,7 @@ from guardian.cli import (
     chat,
     days,
     feed,
+    imports,
     log,
     memory,
     outlets,
@@ -38,6 +39,7 @@ _HELP = """An AI companion and attention guardian that runs on your own computer
 cli = typer.Typer(
     help=_HELP, no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
+memory.memory.add_typer(imports.commands)
 for subject in (server, account, values, feed, teaching, beliefs, chat, days, memory, log, outlets, system, upkeep):
     cli.add_typer(subject.commands)
 

@@ -1,15 +1,12 @@
-"""Searching, importing and forgetting memories."""
+"""Searching and forgetting memories."""
 
 import time
-from contextlib import suppress
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from guardian.cli.client import Client, connect
 from guardian.cli.output import AsJson, Data, Limit, listing, local, marked, say, show, warn
-from guardian.limits import refuse_long_import
 
 commands = typer.Typer()
 memory = typer.Typer(help="What Guardian remembers.", no_args_is_help=True)
@@ -30,39 +27,12 @@ def search(context: typer.Context, query: str, limit: Limit = 10, as_json: AsJso
         )
 
 
-@memory.command("import")
-def import_file(
-    context: typer.Context,
-    file: Path,
-    date_order: Annotated[
-        Literal["day-first", "month-first"] | None, typer.Option(help="How to read a date such as 01/02/2026.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Add notes or a diary: text, Markdown or JSON lines. What was imported before is left out."""
-    from guardian.home import read_text
-
-    with suppress(OSError):
-        refuse_long_import(file.name, file.stat().st_size)
-    body = {"name": file.name, "text": read_text(file), "date_order": date_order}
-    with connect(context) as api:
-        show(api.call("POST", "memory-imports", body=body), as_json, _imported)
-        api.start_working()
-        follow_indexing(api)
-
-
 @memory.command()
 def forget(context: typer.Context, memory_id: Annotated[str, typer.Argument(metavar="ID")]) -> None:
     """Forget a memory, and all that was written from it."""
     with connect(context) as api:
         api.call("DELETE", "memories", memory_id)
     say("Forgotten.")
-
-
-def _imported(done: Data) -> str:
-    known = f" Already there: {done['known']:,}." if done["known"] else ""
-    undated = f" With no date, and so dated today: {done['undated']:,}." if done["undated"] else ""
-    return f"Memories added: {done['added']:,}.{known}{undated}"
 
 
 def follow_indexing(api: Client) -> None:

@@ -8,8 +8,6 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from guardian.limits import MAX_MEMORIES_AT_ONCE, MAX_MESSAGE_LENGTH
-from guardian.memory.diary_dates import DateOrder
-from guardian.memory.importing import Imported
 from guardian.memory.index import IndexProgress
 from guardian.memory.loss import Loss
 from guardian.memory.retrieval import matches_among
@@ -37,13 +35,6 @@ class Notes(Body):
     memories: list[Note] = Field(max_length=MAX_MEMORIES_AT_ONCE)
 
 
-class File(Body):
-    name: ShortText
-    text: str
-    date_order: DateOrder | None = None
-    """How to read 01/02/2026, where no other date in the file shows it."""
-
-
 @dataclass(frozen=True)
 class FoundMemory(Memory):
     parts: Parts | None = None
@@ -56,12 +47,6 @@ def add_memories(app: App, body: Notes) -> Listing[Memory]:
         for each in body.memories
     ]
     return Listing(items=app.memory.add(notes))
-
-
-@router.post("/memory-imports")
-def import_file(app: App, body: File) -> Imported:
-    """Text, Markdown or JSON lines. What was imported before is left out."""
-    return app.memory.imports.take(body.name, body.text, body.date_order)
 
 
 @router.get("/memory-index")

@@ -5,6 +5,7 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 
 from guardian.app import Guardian
+from guardian.memory.diary import SUFFIXES
 from guardian.store.outputs import Output
 from guardian.web.access import App
 from guardian.web.api.log import get_output, list_outputs
@@ -38,7 +39,7 @@ def beliefs(request: Request, app: App) -> Response:
 
 @router.get("/memory/add")
 def add_memories(request: Request, app: App) -> Response:
-    return page(request, app, "memory/add")
+    return page(request, app, "memory/add", imports=app.memory.imports.all(), suffixes=SUFFIXES)
 
 
 @router.get("/memory/{memory_id}")
