@@ -19,7 +19,9 @@ class Forgetter:
             roots = [link("memory", memory.id) for memory in memories]
             roots += [copy for memory in memories for copy in self._erase_origin(memory)]
             family = lineage.with_descendants(roots)
-            self.remove(lineage.with_descendants([*family, *self.log_entries_of(family)]))
+            family = lineage.with_descendants([*family, *self.log_entries_of(family)])
+            self.remove(family)
+            lineage.erase(family)
 
     def log_entries_of(self, links: Iterable[str]) -> list[str]:
         """Where the log has the text of the memories among these."""
@@ -28,12 +30,14 @@ class Forgetter:
         return [link("output", each) for each in log_ids]
 
     def remove(self, links: Sequence[str], edited: Sequence[str] = ()) -> None:
-        """Just these memories and texts of the log. The old words of the `edited` memories leave the disk too."""
+        """Just these memories and texts of the log. The old words of the `edited` memories leave the disk too.
+
+        Their links stay, by which a later forgetting reaches what was written from them.
+        """
         store, gone = self._store, ids_among(links, "memory")
         with store.db.transaction():
             store.outputs.blank(ids_among(links, "output"))
             store.memories.delete(gone)
-            store.lineage.erase(links)
             self._scrubber.after_commit([*gone, *edited])
 
     def _erase_origin(self, memory: Memory) -> Iterator[str]:

@@ -78,10 +78,10 @@ class Life:
         self.app.store.db.rows("VACUUM INTO ?", str(self.app.home.backups / "guardian-format-0.db"))
 
     def stored_in(self, word):
-        """Files of the folder and of a new export. A word index may keep a word without its first letters."""
+        """Lines of a new export, and files of the folder. A word index may keep a word without its first letters."""
         with ZipFile(io.BytesIO(self.http.get(f"{API}/export").content)) as export:
-            exported = [name for name in export.namelist() if word.encode() in export.read(name).lower()]
-        return files_with(self.app, word[4:-1]) + exported
+            lines = [f"{name}: {line}" for name in export.namelist() for line in export.read(name).splitlines()]
+        return [line for line in lines if word in line.lower()] + files_with(self.app, word[4:-1])
 
     def passed_on(self):
         """The digests in each form, and what a feed reader gets."""

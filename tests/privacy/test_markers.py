@@ -50,7 +50,7 @@ def test_what_is_forgotten_or_deleted_is_nowhere_and_what_is_private_is_never_pa
     for plant in shuffled(TEXTS):
         assert life.stored_in(words[plant]), plant.__name__
         next(planted[plant], None)
-        assert life.stored_in(words[plant]) == [], plant.__name__
+        assert not (left := life.stored_in(words[plant])), "\n".join([plant.__name__, *left])
 
     shown = life.shown(*words.values())
     assert {plant.__name__: found for plant in TEXTS if (found := places_with(words[plant], shown))} == {}

@@ -62,6 +62,14 @@ def imported_entry(life, word):
 
 
 @text
+def whole_import(life, word):
+    life.http.post("/api/v1/memory-uploads", files={"files": (f"{word}.txt", f"2026-01-09\nMy garden {word}.\n")})
+    yield
+    [made] = [each for each in life.listed("/memory-imports") if word in str(each)]
+    life.call(f"DELETE /memory-imports/{made['id']}")
+
+
+@text
 def sentence_of_the_biography(life, word):
     life.call("PUT /beliefs/biography", text=f"I teach. My garden grows {word}. I sing.")
     yield
