@@ -14,7 +14,13 @@ from tests.support.posts import settle
 API = "/api/v1"
 MARKER = re.compile(r"qz[a-z]{10}", re.IGNORECASE)
 # Where the ids for each parameter of a path are listed. A route with a new parameter fails the test until it is here.
-_LISTED_AT = {"memory_id": "/memories", "post_id": "/feed?show=all", "log_id": "/outputs"}
+_LISTED_AT = {
+    "memory_id": "/memories",
+    "post_id": "/feed?show=all",
+    "log_id": "/outputs",
+    "correction_id": "/corrections",
+    "import_id": "/memory-imports",
+}
 _QUERIES = ("", "format=markdown", "show=all", "show=folded")
 _NOT_OF_THE_RECORD = ("/doctor", "/settings/health", "/export")
 

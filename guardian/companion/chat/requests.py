@@ -1,6 +1,7 @@
 """Answers a request. Finding happens at once; a change is only described, and waits for a yes."""
 
 import re
+from dataclasses import replace
 from datetime import time
 
 from connectors.errors import GuardianError, InputError
@@ -114,7 +115,8 @@ class Requests:
             told = ["I have changed nothing yet.", unclear.question, choices and f"I can do: {choices}.", _SAY_WHICH]
             return Answer(" ".join(filter(None, told)))
         acting = [each for each in drafts if each.acts]
-        new = tuple(each for each in acting if not each.id)
+        held = self._values.all()
+        new = tuple(replace(each, id="") for each in acting if each not in held)
         if not new:
             return Answer("One of your values does that already.") if acting else None
         zone = self._clock.zone
