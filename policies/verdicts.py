@@ -153,14 +153,14 @@ def ruling_on(value: Value, case: Case) -> Ruling:
 def decide(case: Case, values: Sequence[Value], local_now: datetime, on_conflict: ConflictRule = "show") -> Verdict:
     """A reason that rests on someone's words points to them. Only a rule gives its evidence here."""
     acting = [value for value in values if value.applies_at(local_now)]
-    rulings = [ruling_on(value, case) for value in acting]
-    reasons = [reason for each in zip(acting, rulings, strict=True) if (reason := _reason_from(*each, case))]
+    rulings = [(value, ruling_on(value, case)) for value in acting]
+    reasons = [reason for value, ruling in rulings if (reason := _reason_from(value, ruling, case))]
     reasons += [Reason(None, 1.0, "server_filter", title, "fold") for title in case.post.server_filters]
     if (like := case.likeness) and like.follows and not case.correction:
         reasons.append(_scored(None, like, like.follows.action))
     reasons.sort(key=lambda reason: -reason.score)
 
-    waiting = not case.is_read and any(each.outcome == "waiting" for each in rulings)
+    waiting = not case.is_read and any(each.outcome == "waiting" for _, each in rulings)
     verdict = _weigh(reasons, acting, on_conflict, waiting=waiting)
     if correction := case.correction:
         named = next((value for value in values if value.id == correction.value_id), None)
