@@ -146,7 +146,7 @@ def with_parent(
 def ruling_on(value: Value, case: Case) -> Ruling:
     """Whatever the time."""
     score = case.scores.get(value.id)
-    judged = score and Judgement(score.match >= threshold(value), score.exception, score.follows is not None)
+    judged = Judgement(score.match >= threshold(value), score.exception, score.follows is not None) if score else None
     return rule_on(value.reading, case.post, case.came, judged)
 
 

@@ -91,15 +91,18 @@ def post_lines(post: Data, *, uncovered: bool = False) -> str:
     head = f"{post['id']}  {'↳ ' * post['continues_thread']}{post['author']}"
     head += f", boosted by {', '.join(post['boosted_by'])}" if post["boosted_by"] else ""
     head += f", also shared in {', '.join(each['id'] for each in post['also_shared'])}" if post["also_shared"] else ""
-    lines = [" ".join(head.splitlines()), quoted(post["text"] or "(no text)")]
-    if post["covered_by"] and not uncovered:
-        lines[1:] = (
-            quoted(post["covered_by"]),
-            f"  That is a warning. For the rest: {program()} why {post['id']} --uncover",
-        )
+    lines = [" ".join(head.splitlines()), post_text(post, uncovered=uncovered)]
     if verdict["reasons"] or verdict["action"] == "unjudged":
         lines.append(f"  {DONE[verdict['action']]}" + "".join(f": {_reason(each)}" for each in verdict["reasons"][:1]))
     return "\n".join(lines)
+
+
+def post_text(post: Data, *, uncovered: bool = False) -> str:
+    if post["covered_by"] and not uncovered:
+        return (
+            f"{quoted(post['covered_by'])}\n  That is a warning. For the rest: {program()} why {post['id']} --uncover"
+        )
+    return quoted(post["text"] or "(no text)")
 
 
 def _reason(reason: Data) -> str:

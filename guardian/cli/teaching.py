@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from guardian.cli.client import connect
-from guardian.cli.output import AsJson, Data, listing, marked, program, quoted, say, show
+from guardian.cli.feed import post_text
+from guardian.cli.output import AsJson, Data, listing, marked, program, say, show
 from guardian.cli.values import value_lines
 
 commands = typer.Typer()
@@ -51,7 +52,7 @@ def _question(question: Data) -> str:
     return "\n".join(
         [
             f"Does this fall under “{question['statement']}”?",
-            quoted(question["post"]["text"]),
+            post_text(question["post"]),
             f"  Yes: {answer} {question['if_yes']}",
             f"  No:  {answer} show",
         ]

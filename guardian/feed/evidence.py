@@ -31,7 +31,7 @@ def with_evidence(reason: Reason, post: Post, sources: Sources) -> Reason:
             evidence = (correction and correction.because) or f"You asked to {reason.wants} this post."
         case _:
             return reason
-    return replace(reason, evidence=evidence, post_id=other and reason.post_id)
+    return replace(reason, evidence=evidence, post_id=reason.post_id if other else None)
 
 
 def warning_over(post: Post) -> str:

@@ -62,7 +62,7 @@ class Rules:
         stored, like = grounds.stored, dict(grounds.scores).get(LIKENESS) if grounds.cited else None
         return Case(
             *(stored.post, self._arrival(stored), stored.protection, self._scores(grounds), grounds.correction),
-            likeness=like and _score(like, grounds, None),
+            likeness=_score(like, grounds, None) if like else None,
             is_read=stored.is_read,
         )
 
@@ -98,12 +98,13 @@ def _score(score: StoredScore, grounds: Grounds, reading: Reading | None) -> Sco
     if not (score.match or score.correction_id):
         return _NO_MATCH
     follows = next((each for each, _ in grounds.cited if int(each.id) == score.correction_id), None)
+    exception = exception_of(score, reading) if reading else None
     return Score(
         score.match,
         score.stage,
         score.passage,
         follows,
-        reading and exception_of(score, reading),
+        exception,
         untaught=score.untaught,
     )
 

@@ -135,6 +135,8 @@ class FeedReader:
             context = {each for each in order.in_thread if each not in offered and order.in_thread[each] == "read"}
             queue, room = still_to_offer(order.threads, wanted, context), limit - len(page.items)
             has_more = len(queue) > room
+            while has_more and room and queue[room - 1].id in context and (page.items or room > 1):
+                room -= 1  # What was read goes on the next page, with its new reply.
             if has_more and not room:
                 break
             page.items += queue[:room]

@@ -1,6 +1,11 @@
+import json
 import random
+import shutil
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -150,6 +155,8 @@ def test_a_new_reply_comes_marked_after_the_thread_that_was_read(app):
     [new] = receive(app, make_post("Yes", reply_to=first.status_id))
     page = app.feed.page("unread", 50)
     assert (ids_in(page.items), page.in_thread) == ([read, new], {read: "read", new: "new"})
+    [other] = receive(app, "Herons")
+    assert ids_in(app.feed.page("unread", 2).items) == [other]
 
 
 @pytest.mark.parametrize("the_page_says_what_stood_above", [True, False])
@@ -197,3 +204,14 @@ def test_a_cursor_stays_short_over_many_days_and_a_cut_one_is_refused():
     assert [str(each) in offered for each in (499_999, 500_000, 599_999, 600_000)] == [False, True, True, False]
     with pytest.raises(InputError, match="cursor"):
         Offered.from_cursor(cursor[:-4])
+
+
+def test_the_place_in_a_folder_of_format_2_becomes_marks_on_its_posts(open_app, tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "store" / "formats" / "2", tmp_path / "home")
+    with closing(sqlite3.connect(tmp_path / "home" / "guardian.db")) as record, record:
+        ids = [str(each) for (each,) in record.execute("SELECT id FROM posts ORDER BY id")]
+        place = {"read_before": "2100-01-01T00:00:00Z", "last_id": int(ids[0]), "stopped_at": ids[1]}
+        record.execute("INSERT OR REPLACE INTO state VALUES ('feed_place', ?)", [json.dumps(place)])
+    app = open_app()
+    assert (set(app.feed.place.unread()), app.feed.place.get().stopped_at) == (set(ids[1:]), ids[1])
+    assert set(ids_in(app.feed.page("unread", 50).items)) == set(ids[1:])
