@@ -38,7 +38,7 @@ csv.field_size_limit(MAX_IMPORT_BYTES)
 def json_entries(name: str, text: str, dater: Dater) -> Iterator[Entry]:
     """An array, an object that holds one, or an object on each line."""
     places: list[tuple[str, Any]] = []
-    if re.match(r"\s*\{.*\}[ \t]*\n\s*\S", text) or name.lower().endswith(("jsonl", "ndjson")):
+    if re.match(r"\s*\{.*\}[ \t]*\n\s*\S", text):
         for number, line in enumerate(text.split("\n"), start=1):
             places += [(f"line {number}", _parsed(name, line, number))] if line.strip() else []
     else:
@@ -47,9 +47,8 @@ def json_entries(name: str, text: str, dater: Dater) -> Iterator[Entry]:
             whole = next((whole[key] for key in ("entries", "orderedItems", "memories") if key in whole), [whole])
         items = whole if isinstance(whole, list) else [whole]
         places = [(f"entry {number}", item) for number, item in enumerate(items, start=1)]
-    first = places[0][1] if places else None
-    export = reader_of_export(first)
-    if not (export or isinstance(first, str) or (isinstance(first, dict) and _fields(first).keys() & set(_TEXTS))):
+    export = reader_of_export(places[0][1]) if places else None
+    if not (export or any(_fields_of(item).keys() & set(_TEXTS) for _, item in places)):
         raise NoDiaryError(cause=f"{name} holds no entries that Guardian knows.", fix=f"{_EXAMPLE}.")
     for place, item in places:
         with fault_at(name, place):
@@ -68,10 +67,14 @@ def _parsed(name: str, text: str, first_line: int) -> Any:
 
 
 def _of_object(item: object, dater: Dater) -> Iterator[Entry]:
-    fields = _fields(item if isinstance(item, dict) else {"text": item} if isinstance(item, str) else {})
+    fields = _fields_of(item)
     if not fields.keys() & set(_TEXTS):
         raise ValueError(f"it has no text. {_EXAMPLE}")
     return _entry(fields, dater)
+
+
+def _fields_of(item: object) -> dict[str, str]:
+    return _fields(item if isinstance(item, dict) else {"text": item} if isinstance(item, str) else {})
 
 
 def _fields(item: Mapping[str, object]) -> dict[str, str]:
