@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Literal
 
 from connectors.html import links_in
 
@@ -42,6 +43,16 @@ class Emoji:
 
 
 @dataclass(frozen=True)
+class Filtered:
+    """The server says that one of the user's own filters matches."""
+
+    title: str
+    action: Literal["warn", "hide", "blur"]
+    at_home: bool
+    """False for one that is only for public timelines."""
+
+
+@dataclass(frozen=True)
 class Post:
     """Every field but `html` is plain text with no control characters. `html` is cleaned."""
 
@@ -63,7 +74,7 @@ class Post:
     reply_to: str | None = None
     mention_ids: tuple[str, ...] = ()
     server_filters: tuple[str, ...] = ()
-    """Titles of the user's own filters on the server that match this post."""
+    """Titles of the user's own filters on the server that fold this post."""
     avatar: str = ""
     emojis: tuple[Emoji, ...] = ()
     """Those of the post, its poll and its author's name."""
@@ -82,6 +93,7 @@ class Post:
     """It quotes a post that the user is not to see."""
     tags: tuple[str, ...] = ()
     """The hashtags that the server lists. Some may not be in the body."""
+    filtered: tuple[Filtered, ...] = ()
 
     @property
     def is_quote(self) -> bool:

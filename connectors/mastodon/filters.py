@@ -4,17 +4,17 @@ import re
 import secrets
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import quote
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, OnErrorOmit, TypeAdapter
-from requests import Response
 
 from connectors.errors import NotFoundError, NotReadyError
 from connectors.mastodon.http import Api, RefusedError
 from connectors.text import printable
 
 _MARKED = re.compile(r"\(Guardian AI ([0-9a-f]{6})\)$")
+_COLLAPSING = {"context": ["home"], "filter_action": "warn"}  # `home` covers lists too.
 _Text = Annotated[str, AfterValidator(printable)]
 _NoneAsEmpty = BeforeValidator(lambda raw: raw or ())
 
@@ -36,7 +36,7 @@ def mark_in(title: str) -> str | None:
 class NoFiltersError(NotReadyError):
     def __init__(self, server: str) -> None:
         super().__init__(
-            cause=f"{server} does not offer this kind of filter, which Mastodon has from 4.0, as has GoToSocial.",
+            cause=f"This server has none of the filters that Mastodon has from 4.0: {server} does not offer them.",
             fix="To see Guardian's verdicts in an app, use the gateway instead.",
         )
 
@@ -77,24 +77,29 @@ class MastodonFilters:
 
     def all(self) -> list[Filter]:
         try:
-            return _FILTERS.validate_python(self._api.json(self._api.request("GET", "/api/v2/filters"), list))
+            return _FILTERS.validate_python(self._api.json(self._api.call(lambda client: client.filters_v2()), list))
         except NotFoundError:
             raise NoFiltersError(self._api.server) from None
 
     def create(self, title: str) -> str:
         """The new filter's id."""
-        return str(self._api.json(self._change("POST", params=_collapsing(title)), dict).get("id"))
+        try:
+            answer = self._api.call(lambda client: client.create_filter_v2(title, **_COLLAPSING))
+        except (NotFoundError, RefusedError):  # Some servers without filters list none, to please apps.
+            raise NoFiltersError(self._api.server) from None
+        return str(self._api.json(answer, dict).get("id"))
 
     def rewrite(self, filter_id: str, title: str) -> None:
-        self._change("PUT", filter_id, params=_collapsing(title) | {"expires_in": ""})
+        self._api.call(lambda client: client.update_filter_v2(_in_path(filter_id), title, expires_in="", **_COLLAPSING))
 
     def delete(self, filter_id: str) -> None:
-        self._remove(filter_id)
+        with suppress(NotFoundError):
+            self._api.call(lambda client: client.delete_filter_v2(_in_path(filter_id)))
 
     def attach(self, filter_id: str, status_id: str) -> bool:
         """False if the server refuses: the post is attached already, gone or not visible."""
         try:
-            self._change("POST", filter_id, "statuses", params={"status_id": status_id})
+            self._api.call(lambda client: client.add_filter_status_v2(_in_path(filter_id), status_id))
         except NotFoundError:
             return False
         except RefusedError as refusal:
@@ -104,16 +109,9 @@ class MastodonFilters:
         return True
 
     def detach(self, entry_id: str) -> None:
-        self._remove("statuses", entry_id)
-
-    def _remove(self, *path: str) -> None:
         with suppress(NotFoundError):
-            self._change("DELETE", *path)
-
-    def _change(self, method: str, *path: str, params: dict[str, Any] | None = None) -> Response:
-        return self._api.request(method, "/".join(["/api/v2/filters", *(quote(p, safe="") for p in path)]), params)
+            self._api.call(lambda client: client.delete_filter_status_v2(_in_path(entry_id)))
 
 
-def _collapsing(title: str) -> dict[str, Any]:
-    """`home` covers lists too."""
-    return {"title": title, "context[]": ["home"], "filter_action": "warn"}
+def _in_path(given_id: str) -> str:
+    return quote(given_id, safe="")

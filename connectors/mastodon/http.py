@@ -1,19 +1,20 @@
 """Calls a server through Mastodon.py, and turns each way that can fail into a message with a fix."""
 
-import re
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 import requests
+import urllib3
 
-from connectors.errors import InputError, NotFoundError, RateLimitedError, UnavailableError
+from connectors.errors import GuardianError, InputError, NotFoundError, RateLimitedError, UnavailableError
+from connectors.mastodon.transport import BoundedSession
 
-_TIMEOUT_SECONDS = 20
-_LIST_PAGE, _LIST_PAGES = 80, 100
+LONGEST_WAIT = timedelta(hours=1)
+"""A later end of a wait comes of a wrong clock."""
 _DEFAULT_WAIT = timedelta(minutes=1)
-_LONGEST_WAIT = timedelta(minutes=15)  # Mastodon's longest window. A later reset is a wrong clock.
 
 
 class TokenRejectedError(InputError):
@@ -38,35 +39,36 @@ class ServerFaultError(UnavailableError):
 
 
 class Api:
+    """For one thread at a time."""
+
     def __init__(self, server: str, access_token: str | None = None) -> None:
         from mastodon import Mastodon
 
-        self.server = server
+        self.server, self._session = server, BoundedSession(server)
         self._mastodon = Mastodon(
-            api_base_url=server, request_timeout=_TIMEOUT_SECONDS, ratelimit_method="throw", user_agent="Guardian"
+            api_base_url=server, session=self._session, ratelimit_method="throw", user_agent="Guardian"
         )
         # The constructor would read a token that happens to name a file as that file.
         self._mastodon.access_token = access_token
-        self._mastodon.session.hooks["response"].append(_drop_unreadable_reset)
 
-    def request(self, method: str, path: str, params: dict[str, Any] | None = None) -> requests.Response:
+    def call(self, method: Callable[[Any], object]) -> requests.Response:
+        """The server's own answer to what `method` asks of Mastodon.py's client."""
         from mastodon import MastodonAPIError, MastodonNetworkError, MastodonRatelimitError
 
         try:
-            # The public methods hide a 206, alter odd values and spend 7 ms on each status.
-            response: requests.Response = self._mastodon._Mastodon__api_request(
-                method, path, params or {}, return_response_object=True, override_type=dict
-            )
-        except MastodonRatelimitError:
-            raise RateLimitedError(server=self.server, until=self._limit_resets_at()) from None
-        except MastodonNetworkError:
-            raise UnavailableError(
-                cause=f"{self.server} could not be reached.",
-                fix="Check the address and your connection, then try again.",
-            ) from None
-        except MastodonAPIError as error:
-            raise self._explain(path, code=error.args[1]) from None
-        return response
+            with suppress(MastodonAPIError, MastodonRatelimitError):  # The answer itself says more.
+                method(self._mastodon)
+        except MastodonNetworkError as error:
+            raise error.__context__ if isinstance(error.__context__, GuardianError) else self._unreachable() from None
+        return self._checked(self._session.answer)
+
+    def request(self, method: str, path: str, params: dict[str, Any] | None = None) -> requests.Response:
+        """With no token: for finding a server, and for signing in with PKCE, which Mastodon.py lacks."""
+        try:
+            self._session.request(method, self.server + path, **{"params" if method == "GET" else "data": params})
+        except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError):
+            raise self._unreachable() from None
+        return self._checked(self._session.answer)
 
     def json(self, response: requests.Response, expected: type) -> Any:
         try:
@@ -81,20 +83,6 @@ class Api:
             )
         return body
 
-    def whole_list(self, path: str) -> list[object]:
-        """All its pages, up to 8,000 items. Empty on a server that has no such route."""
-        items: list[object] = []
-        before = None
-        with suppress(NotFoundError):
-            for _ in range(_LIST_PAGES):
-                self.leave_room_for_other_apps()
-                response = self.request("GET", path, {"limit": _LIST_PAGE, "max_id": before})
-                items += self.json(response, list)
-                if next_cursor(response) in (None, before):
-                    break
-                before = next_cursor(response)
-        return items
-
     def leave_room_for_other_apps(self, share: float = 0.1) -> None:
         """A limit can be shared with the user's own apps, so the last part of it is theirs."""
         limit, remaining = self._mastodon.ratelimit_limit, self._mastodon.ratelimit_remaining
@@ -103,28 +91,36 @@ class Api:
             if until > datetime.now(UTC):
                 raise RateLimitedError(server=self.server, until=until)
 
-    def _limit_resets_at(self) -> datetime:
+    def _limit_resets_at(self, retry_after: str = "") -> datetime:
         now, reset = datetime.now(UTC), self._mastodon.ratelimit_reset
+        with suppress(urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
+            reset = now.timestamp() + urllib3.Retry().parse_retry_after(retry_after)
         if not reset:
             return now + _DEFAULT_WAIT
-        return datetime.fromtimestamp(min(reset, (now + _LONGEST_WAIT).timestamp()), UTC)
+        return datetime.fromtimestamp(min(reset, (now + LONGEST_WAIT).timestamp()), UTC)
 
-    def _explain(self, path: str, code: int) -> Exception:
+    def _unreachable(self) -> UnavailableError:
+        return UnavailableError(
+            cause=f"{self.server} could not be reached.", fix="Check the address and your connection, then try again."
+        )
+
+    def _checked(self, answer: requests.Response) -> requests.Response:
+        code, path, wait = answer.status_code, urlsplit(answer.url).path, answer.headers.get("Retry-After", "")
+        if answer.ok:
+            return answer
+        if code == 429 or (code == 503 and wait):
+            raise RateLimitedError(server=self.server, until=self._limit_resets_at(wait))
         if code in (401, 403) and self._mastodon.access_token:
-            return TokenRejectedError(self.server, code)
+            raise TokenRejectedError(self.server, code)
         if code in (404, 410):
-            return NotFoundError(cause=f"{self.server} has nothing at {path}.", fix="Check that it still exists.")
+            raise NotFoundError(cause=f"{self.server} has nothing at {path}.", fix="Check that it still exists.")
         cause, fix = f"{self.server} answered {path} with error {code}.", "Nothing is lost: try again later."
-        return ServerFaultError(cause=cause, fix=fix) if code >= 500 else RefusedError(cause=cause, fix=fix, code=code)
+        if code >= 500 and code != 501:
+            raise ServerFaultError(cause=cause, fix=fix)
+        raise RefusedError(cause=cause, fix=fix, code=code)
 
 
 def next_cursor(response: requests.Response) -> str | None:
     """Only the cursor is taken from the link, so the token never follows it to another host."""
     linked = parse_qs(urlsplit(response.links.get("next", {}).get("url", "")).query).get("max_id")
     return linked[0] if linked else None
-
-
-def _drop_unreadable_reset(response: requests.Response, **_: object) -> None:
-    """Mastodon.py would take a good answer for a rate limit, unless this is Unix seconds or an ISO time."""
-    if not re.fullmatch(r"\d{10}|\d{4}-\d\d-\d\d.+", response.headers.get("X-RateLimit-Reset", "")):
-        response.headers.pop("X-RateLimit-Reset", None)

@@ -12,13 +12,13 @@ from connectors.post import Entry
 def last_read(api: Api) -> Entry | None:
     """The marked entry, which may be a boost, or the next older one if that is gone."""
     try:
-        home = api.json(api.request("GET", "/api/v1/markers", {"timeline[]": "home"}), dict).get("home")
+        home = api.json(api.call(lambda client: client.markers_get("home")), dict).get("home")
     except NotFoundError:
         return None
     if not (isinstance(home, dict) and home.get("last_read_id")):
         return None
     entry_id = str(home["last_read_id"])
     with suppress(NotFoundError):
-        return read_entry(api.json(api.request("GET", f"/api/v1/statuses/{quote(entry_id, safe='')}"), dict))
-    older = api.json(api.request("GET", "/api/v1/timelines/home", {"max_id": entry_id, "limit": 1}), list)
+        return read_entry(api.json(api.call(lambda client: client.status(quote(entry_id, safe=""))), dict))
+    older = api.json(api.call(lambda client: client.timeline_home(max_id=entry_id, limit=1)), list)
     return read_entry(older[0]) if older else None

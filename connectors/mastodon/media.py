@@ -10,10 +10,10 @@ from connectors.mastodon.http import Api, RefusedError
 
 def media_origins(api: Api) -> list[str]:
     """From the server's own thumbnail and its own members' avatars. A post could name any host."""
-    me = api.json(api.request("GET", "/api/v1/accounts/verify_credentials"), dict)
+    me = api.json(api.call(lambda client: client.account_verify_credentials()), dict)
     pictures = [me.get("avatar"), me.get("header")]
     with suppress(NotFoundError, RefusedError):
-        about = api.json(api.request("GET", "/api/v1/instance"), dict)
+        about = api.json(api.call(lambda client: client.instance_v1()), dict)
         pictures.append(about.get("thumbnail"))
         # A default picture lies on the server itself, so one more chance of an uploaded one is worth having.
         admin = about.get("contact_account")

@@ -12,4 +12,4 @@ _ACTIONS: dict[Reaction, str] = {"favourite": "favourite", "boost": "reblog", "b
 def send_reaction(api: Api, status_id: str, reaction: Reaction, *, on: bool) -> None:
     """Doing it twice is the same as doing it once."""
     action = _ACTIONS[reaction] if on else f"un{_ACTIONS[reaction]}"
-    api.json(api.request("POST", f"/api/v1/statuses/{quote(status_id, safe='')}/{action}"), dict)
+    api.json(api.call(lambda client: getattr(client, f"status_{action}")(quote(status_id, safe=""))), dict)

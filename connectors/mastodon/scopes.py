@@ -26,7 +26,7 @@ def covers(scopes: Collection[str], permission: Permission) -> bool:
 def scopes_of_app(api: Api) -> tuple[str, ...] | None:
     """The most that the token can have. Mastodon tells from 4.3."""
     with suppress(GuardianError):
-        scopes = api.json(api.request("GET", "/api/v1/apps/verify_credentials"), dict).get("scopes")
+        scopes = api.json(api.call(lambda client: client.app_verify_credentials()), dict).get("scopes")
         if isinstance(scopes, list) and scopes:
             return tuple(map(str, scopes))
     return None

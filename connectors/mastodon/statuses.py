@@ -1,7 +1,7 @@
 """Reads a status's raw JSON as a Post. Every server's quirks end here."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
@@ -19,7 +19,7 @@ from pydantic_core import PydanticUseDefault
 
 from connectors.html import clean_html, html_to_text
 from connectors.mastodon.filters import mark_in
-from connectors.post import Card, Emoji, Entry, Media, Person, Post
+from connectors.post import Card, Emoji, Entry, Filtered, Media, Person, Post
 from connectors.text import printable
 
 
@@ -98,7 +98,7 @@ class _Tag(_Lenient):
 class _Filter(_Lenient):
     title: _Text = ""
     context: list[str] = ["home"]
-    filter_action: _Text = "warn"
+    filter_action: Literal["warn", "hide", "blur"] = "warn"
 
 
 class _FilterResult(_Lenient):
@@ -166,9 +166,11 @@ def _quoted_by(status: _Status) -> _Status | None:
 
 def _to_post(status: _Status, *, quoted: _Status | None, filtered: list[_FilterResult]) -> Post:
     html, card = clean_html(status.content), status.card
-    filters = [each.filter for each in filtered if "home" in each.filter.context]
-    # A filter that blurs covers the pictures and leaves the post in place.
-    hiding = [each for each in filters if each.filter_action != "blur"]
+    filters = [
+        Filtered(each.title, each.filter_action, at_home="home" in each.context)
+        for each in (result.filter for result in filtered)
+        if {"home", "public"} & set(each.context) and not mark_in(each.title)
+    ]
     reactions = {"bookmark": status.bookmarked, "boost": status.reblogged, "favourite": status.favourited}
     # Still pictures where the server has them: nothing on the page moves.
     emojis = {
@@ -194,13 +196,13 @@ def _to_post(status: _Status, *, quoted: _Status | None, filtered: list[_FilterR
             Media(each.type, each.description, each.url, each.preview_url) for each in status.media_attachments
         ),
         card=Card(card.url, card.title, card.description, card.image) if card and (card.url or card.title) else None,
-        quote=_to_post(quoted, quoted=None, filtered=[]) if quoted else None,
+        quote=_to_post(quoted, quoted=None, filtered=quoted.filtered) if quoted else None,
         reply_to=status.in_reply_to_id,
         mention_ids=tuple(each.id for each in status.mentions),
-        server_filters=tuple(dict.fromkeys(each.title for each in hiding if not mark_in(each.title))),
+        filtered=tuple(dict.fromkeys(filters)),
         avatar=status.account.avatar_static or status.account.avatar,
         emojis=tuple(Emoji(shortcode, url) for shortcode, url in emojis.items() if url),
-        sensitive=status.sensitive or len(hiding) < len(filters),
+        sensitive=status.sensitive,
         poll_ends=status.poll.expires_at,
         poll_result=tuple(option.votes_count for option in status.poll.options if status.poll.expired),
         reactions=tuple(name for name, given in reactions.items() if given),

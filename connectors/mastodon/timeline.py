@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
-from urllib.parse import parse_qs, quote, urlsplit
+from urllib.parse import quote
 
 from connectors.errors import NotFoundError
-from connectors.mastodon.http import RefusedError, ServerFaultError, TokenRejectedError
+from connectors.mastodon.http import RefusedError, ServerFaultError, TokenRejectedError, next_cursor
 from connectors.mastodon.signin import Account
 from connectors.mastodon.statuses import read_entry
 from connectors.post import Entry, Post
-from connectors.text import printable
 
 PAGE_SIZE = 40
 LOOKUP_SIZE = 20
@@ -40,10 +39,6 @@ class Timelines(Protocol):
         """None only if the server says that the post is gone."""
         ...
 
-    def lists(self) -> dict[str, str]:
-        """Titles by id."""
-        ...
-
 
 class MastodonTimelines:
     def __init__(self, account: Account) -> None:
@@ -51,20 +46,18 @@ class MastodonTimelines:
 
     def page(self, kind: SourceKind, key: str, before: str | None) -> Page:
         self._api.leave_room_for_other_apps()
-        path = "/api/v1/timelines/" + _PATHS[kind].format(quote(key, safe=""))
-        response = self._api.request("GET", path, {"limit": PAGE_SIZE} | ({"max_id": before} if before else {}))
+        timeline = _PATHS[kind].format(quote(key, safe=""))
+        response = self._api.call(lambda client: client.timeline(timeline, max_id=before, limit=PAGE_SIZE))
         partial = response.status_code == 206
         raw = [] if partial and not response.content else self._api.json(response, list)
         entries = [entry for status in raw if (entry := read_entry(status))]
-        # Only the cursor is taken from the link, so the token never follows it to another host.
-        linked = parse_qs(urlsplit(response.links.get("next", {}).get("url", "")).query).get("max_id")
-        older = linked[0] if linked else entries[-1].id if entries else None
+        older = next_cursor(response) or (entries[-1].id if entries else None)
         return Page(entries, None if older == before else older, partial, unreadable=len(raw) - len(entries))
 
     def lookup(self, status_ids: Sequence[str]) -> list[Post]:
         self._api.leave_room_for_other_apps()
         try:
-            raw = self._api.json(self._api.request("GET", "/api/v1/statuses", {"id[]": list(status_ids)}), list)
+            raw = self._api.json(self._api.call(lambda client: client.statuses(list(status_ids))), list)
         except (NotFoundError, RefusedError, ServerFaultError):  # Mastodon has this call from 4.3.
             return []
         return [entry.post for status in raw if (entry := read_entry(status))]
@@ -72,7 +65,7 @@ class MastodonTimelines:
     def post(self, status_id: str) -> Post | None:
         self._api.leave_room_for_other_apps()
         try:
-            response = self._api.request("GET", f"/api/v1/statuses/{quote(status_id, safe='')}")
+            response = self._api.call(lambda client: client.status(quote(status_id, safe="")))
         except NotFoundError:
             return None
         except (TokenRejectedError, ServerFaultError):
@@ -82,7 +75,3 @@ class MastodonTimelines:
         if entry is None:
             raise RefusedError(cause=f"{self._api.server} would not show a post.", fix="Try again later.", code=403)
         return entry.post
-
-    def lists(self) -> dict[str, str]:
-        found = self._api.json(self._api.request("GET", "/api/v1/lists"), list)
-        return {str(each.get("id")): printable(str(each.get("title"))) for each in found if isinstance(each, dict)}

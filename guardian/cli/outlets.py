@@ -37,7 +37,7 @@ def name_filter(
 ) -> None:
     """Name a value's filter. Apps show the name in place of a folded post."""
     with connect(context) as api:
-        _configure(api, {"enabled": api.call("GET", "filter-sync")["enabled"], "titles": {value_id: title}}, as_json)
+        _configure(api, {"titles": {value_id: title}}, as_json)
 
 
 @filter_sync.command("status")

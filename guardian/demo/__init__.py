@@ -47,9 +47,6 @@ class DemoTimelines:
     def post(self, status_id: str) -> Post | None:
         return next(iter(self.lookup([status_id])), None)
 
-    def lists(self) -> dict[str, str]:
-        return {}
-
 
 def _status(post: dict[str, Any], at: datetime, earlier: list[dict[str, Any]]) -> dict[str, Any]:
     number, drawing = len(earlier) + 1, f"{DEMO_PICTURES}{post['drawing']}.svg" if "drawing" in post else None

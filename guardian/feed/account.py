@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from json import dumps
 
 from pydantic import TypeAdapter, ValidationError
@@ -15,8 +15,8 @@ from connectors.mastodon.filters import Filter, MastodonFilters, mark_in
 from connectors.mastodon.http import Api, TokenRejectedError
 from connectors.mastodon.media import media_origins
 from connectors.mastodon.people import following
-from connectors.mastodon.scopes import SCOPES, Permission, covers, scopes_of_app
-from connectors.mastodon.signin import Account, SignIn
+from connectors.mastodon.scopes import SCOPES, Permission, covers, scopes_for, scopes_of_app
+from connectors.mastodon.signin import Account, Client, SignIn
 from connectors.mastodon.timeline import MastodonTimelines, Timelines
 from guardian.clock import Clock
 from guardian.demo import DEMO_ACCOUNT, DemoTimelines
@@ -24,7 +24,8 @@ from guardian.home import Home, read_text, write_private
 from guardian.store import Store
 
 _ACCOUNT = TypeAdapter(Account)
-_SERVER_FACTS_LAST = timedelta(hours=1)
+_CLIENTS = TypeAdapter(list[tuple[datetime, Client]])
+_CLIENTS_LAST = _SERVER_FACTS_LAST = timedelta(hours=1)
 _WOULD: dict[Permission, str] = {"filters": "change your filters", "reactions": "favourite, boost or bookmark for you"}
 
 
@@ -87,17 +88,17 @@ class Accounts:
     def may(self, permission: Permission) -> bool | None:
         """None if the server has not said, and no call has shown it yet."""
         account = self.current()
-        if account is None or self._home.demo:
+        if account is None or self._home.demo or not (account.scopes is None or covers(account.scopes, permission)):
             return False
         if outcome := self._store.db.state(f"may_{permission}"):
             return outcome == "yes"
-        return None if account.scopes is None else covers(account.scopes, permission)
+        return None if account.scopes is None else True
 
     @contextmanager
     def writing(self, account: Account, permission: Permission) -> Iterator[None]:
         """Around calls that need the permission. A refusal is explained and remembered."""
         if self._home.demo:
-            raise NotReadyError(cause="The demo has no server to write to.", fix="Start Guardian without --demo.")
+            raise NotReadyError(cause="The demo has no server to write to.", fix="Leave the demo first, in Settings.")
         if account.scopes is not None and not covers(account.scopes, permission):
             raise PermissionMissingError(account.server, permission)
         try:
@@ -125,13 +126,13 @@ class Accounts:
         learnt = db.moment("server_learnt_at")
         if api is None or (learnt and abs(now - learnt) < _SERVER_FACTS_LAST):
             return
-        with suppress(GuardianError):
-            self._store.sources.set_followed(following(api, account.id))
         with suppress(GuardianError):  # The next sync tries again.
             db.set_state("media_origins", " ".join(media_origins(api)))
-            db.set_moment("server_learnt_at", now)
             if account.scopes is None and (scopes := scopes_of_app(api)):
                 write_private(self._file, dumps(asdict(replace(account, scopes=scopes))))
+            with suppress(TokenRejectedError):  # A token may be made to read posts and no follows.
+                self._store.sources.set_followed(following(api, account.id))
+            db.set_moment("server_learnt_at", now)
 
     def connect(self, server: str, access_token: str) -> Identity:
         return self._keep(signin.account_for(self._find(server), access_token))
@@ -142,9 +143,16 @@ class Accounts:
         origin, before = self._find(server), self.current()
         if keep_granted and before and before.server == origin:
             permissions = [*permissions, *filter(self.may, SCOPES)]
-        sign_in = signin.begin_sign_in(origin, redirect_uri, permissions)
+        if keep_granted and (self._store.db.state("filter_sync") or "").startswith(f"{origin} "):
+            permissions = [*permissions, "filters"]  # After a restore it is on, with no sign-in.
+        sign_in = signin.begin_sign_in(self._client(origin, redirect_uri, " ".join(scopes_for(permissions))))
         self._waiting[sign_in.state] = sign_in
         return sign_in
+
+    def newly_asked(self, state: str) -> list[Permission]:
+        """What a sign-in that is under way asks for, and the present one lacks."""
+        scopes = self._waiting[state].client.scope.split() if state in self._waiting else []
+        return [each for each in SCOPES if covers(scopes, each) and self.may(each) is False]
 
     def finish_sign_in(self, state: str, code: str) -> Identity:
         if state not in self._waiting:
@@ -155,11 +163,22 @@ class Accounts:
         del self._waiting[state]
         return account
 
+    def _client(self, server: str, redirect_uri: str, scope: str) -> Client:
+        """A recent one if it fits: Mastodon registers five in ten minutes, and may drop an unused one after a day."""
+        file, now = self._home.data / "clients.json", self._clock.now()
+        recent = []
+        with suppress(OSError, ValidationError):
+            recent = [each for each in _CLIENTS.validate_json(file.read_bytes()) if abs(now - each[0]) < _CLIENTS_LAST]
+        for _, client in recent:
+            if (client.server, client.redirect_uri, client.scope) == (server, redirect_uri, scope):
+                return client
+        client = signin.register(server, redirect_uri, scope)
+        write_private(file, _CLIENTS.dump_json([*recent, (now, client)]).decode())
+        return client
+
     def _find(self, server: str) -> str:
         if self._home.demo:
-            raise NotReadyError(
-                cause="The demo takes no real account.", fix="Start Guardian without --demo to sign in."
-            )
+            raise NotReadyError(cause="The demo takes no real account.", fix="Leave the demo first, in Settings.")
         return find_server(server)
 
     def _keep(self, account: Account) -> Identity:

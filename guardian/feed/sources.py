@@ -3,6 +3,8 @@
 import re
 
 from connectors.errors import InputError, NotFoundError
+from connectors.mastodon.http import Api
+from connectors.mastodon.people import lists_of
 from connectors.text import printable
 from guardian.feed.account import Accounts
 from guardian.store import Store
@@ -25,13 +27,15 @@ class SourceList:
 
     def add_list(self, typed: str) -> Source:
         """By its title or its id."""
-        lists = self._accounts.timelines().lists()
-        for list_id, title in lists.items():
-            if typed.strip().casefold() in (list_id.casefold(), title.casefold()):
-                return self._store.sources.add("list", list_id, title)
+        api = self._accounts.api()
+        lists = lists_of(api) if api else []
+        for each in lists:
+            if typed.strip().casefold() in (each.id.casefold(), each.title.casefold()):
+                return self._store.sources.add("list", each.id, each.title)
+        titles = ", ".join(each.title for each in lists)
         raise InputError(
             cause="Your account has no list of that name.",
-            fix=f"Choose one of: {', '.join(lists.values())}." if lists else "Make a list on your server first.",
+            fix=f"Choose one of: {titles}." if lists else "Make a list on your server first.",
         )
 
     def remove(self, source_id: str) -> None:
@@ -41,3 +45,20 @@ class SourceList:
         if source.kind == "home":
             raise InputError(cause="The home timeline is always read.", fix="Remove a list or a hashtag instead.")
         self._store.sources.remove(source_id)
+
+
+def add_exclusive_lists(store: Store, api: Api) -> None:
+    """Their members are missing from Home. Each is added once, so one that the user removes stays away."""
+    lists, sources = lists_of(api), store.sources
+    added = sources.exclusive_lists()
+    deleted = added - {each.id for each in lists}
+    new = [each for each in lists if each.exclusive and each.id not in added]
+    if not (new or deleted):
+        return
+    with store.db.transaction():
+        for source in sources.all():
+            if source.kind == "list" and source.key in deleted:
+                sources.remove(source.id)
+        for each in new:
+            sources.add("list", each.id, each.title)
+        sources.set_exclusive_lists((added - deleted) | {each.id for each in new})

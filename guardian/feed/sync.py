@@ -6,29 +6,28 @@ saved together with the place to go on from, so an interrupted walk resumes ther
 """
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from itertools import islice
 
 from connectors.errors import GuardianError, RateLimitedError
-from connectors.mastodon.http import RefusedError
-from connectors.mastodon.signin import Account
-from connectors.mastodon.timeline import LOOKUP_SIZE, PAGE_SIZE, Page, Timelines
-from connectors.post import Entry, Post
+from connectors.mastodon.timeline import PAGE_SIZE, Page
+from connectors.post import Entry
 from guardian.clock import Clock
 from guardian.feed.account import Accounts
+from guardian.feed.intake import Intake
+from guardian.feed.mutes import follow_mutes
+from guardian.feed.recheck import Recheck
 from guardian.feed.retention import expire_if_due
+from guardian.feed.sources import add_exclusive_lists
 from guardian.home import Home
 from guardian.store import Store
-from guardian.store.posts import StoredPost
 from guardian.store.sources import Gap, Source
 
 FIRST_SYNC_ENTRIES = 800
 _PAGES_PER_SOURCE = 60
-_RECHECK_FOR = timedelta(days=3)
-_RECHECK_POSTS = 200
-_SINGLE_CHECKS = 20
+_SECONDS_PER_SOURCE = 120
 _WORTH_WAITING = timedelta(seconds=5)
 _REBUILD_PAUSE_SECONDS = 0.5
 _TRIES = 3
@@ -51,13 +50,15 @@ class Syncer:
     def sync(self) -> SyncResult:
         db = self._store.db
         with self._home.lock("sync"):
-            one_pass = _Pass(self._store, self._accounts.required(), self._accounts.timelines(), self._clock)
+            one_pass = _Pass(self._store, self._accounts, self._clock)
             db.set_moment("sync_tried_at", self._clock.now())
             expire_if_due(self._store, self._clock.now())  # For those who never run the schedule.
             try:
                 result = one_pass.run()
             except GuardianError as error:
                 db.set_state("sync_problem", str(error))
+                if isinstance(error, RateLimitedError):
+                    db.set_moment("wait_until", error.until)
                 raise
             db.set_state("sync_problem", " ".join(result.notes) or None)
             self._accounts.learn_about_server()
@@ -66,34 +67,55 @@ class Syncer:
 
 
 class _Pass:
-    def __init__(self, store: Store, account: Account, timelines: Timelines, clock: Clock) -> None:
-        self._store, self._account, self._timelines, self._clock = store, account, timelines, clock
-        self._began = clock.now()
-        self._result = SyncResult()
+    def __init__(self, store: Store, accounts: Accounts, clock: Clock) -> None:
+        self._store, self._clock, self._account = store, clock, accounts.required()
+        self._timelines, self._api = accounts.timelines(), accounts.api()
+        self._intake, self._result = Intake(store, self._account), SyncResult()
 
     def run(self) -> SyncResult:
-        if until := self._store.db.moment("wait_until"):
-            self._wait(until)
-        for source in self._store.sources.all():
-            try:
-                # An interrupted walk is finished first. What has arrived since needs one of its own.
-                if source.resume_before is None or self._walk(source.id, resumed=True):
-                    self._walk(source.id, resumed=False)
-            except GuardianError as error:
-                if source.kind == "home" or isinstance(error, RateLimitedError):
-                    raise
-                self._result.notes.append(f"{source.title} was skipped: {error}")
+        """Home comes first. Only a fault there, or a wait that holds up a source, fails the sync."""
+        store, began = self._store, self._clock.now()
+        self._wait_if_told()
+        for home in store.sources.all()[:1]:
+            self._read(home)
+        if self._api:
+            with self._noting("Your mutes, blocks, filters and lists were not all read"):
+                follow_mutes(self._api, self._intake, store.db, began)
+                add_exclusive_lists(store, self._api)
+        for source in store.sources.all()[1:]:
+            self._wait_if_told()
+            with self._noting(f"{source.title} was skipped"):
+                self._read(source)
+        recheck = Recheck(store, self._account, self._timelines, self._clock)
+        with self._noting("Older posts were not checked for edits"):
+            if not store.sources.wait_until(self._clock.now()):
+                recheck.run(began)
+        self._result.edited += recheck.edited
+        self._result.deleted += recheck.deleted
+        return self._result
+
+    @contextmanager
+    def _noting(self, left_undone: str) -> Iterator[None]:
+        """One fault is told once, however much it holds up."""
         try:
-            self._check_recent_posts()
+            yield
         except GuardianError as error:
             if isinstance(error, RateLimitedError):
                 self._store.db.set_moment("wait_until", error.until)
-            self._result.notes.append(f"Older posts were not checked for edits: {error}")
-        return self._result
+            told = any(str(error) in note for note in self._result.notes)
+            self._result.notes.append(f"{left_undone}." if told else f"{left_undone}: {error}")
+
+    def _read(self, source: Source) -> None:
+        """An interrupted walk is finished first. What has arrived since needs one of its own."""
+        if source.resume_before is None or self._walk(source.id, resumed=True):
+            self._walk(source.id, resumed=False)
 
     def _walk(self, source_id: str, *, resumed: bool) -> bool:
         """Whether it got to the end."""
+        deadline = time.monotonic() + _SECONDS_PER_SOURCE
         for _ in range(_PAGES_PER_SOURCE):
+            if time.monotonic() > deadline:
+                break
             source = self._store.sources.get(source_id)
             if source is None:
                 return False
@@ -114,7 +136,7 @@ class _Pass:
             page = self._page(source)
             if not page.partial:
                 break
-            self._save(page.entries, self._store.sources.seen_among(source, page.entries))
+            self._save(source, page.entries)
             time.sleep(_REBUILD_PAUSE_SECONDS)
         return page
 
@@ -122,11 +144,14 @@ class _Pass:
         try:
             return self._timelines.page(source.kind, source.key, source.resume_before)
         except RateLimitedError as error:
-            self._store.db.set_moment("wait_until", error.until)
             if tries == 1:
                 raise
             self._wait(error.until)
             return self._page(source, tries - 1)
+
+    def _wait_if_told(self) -> None:
+        if until := self._store.sources.wait_until(self._clock.now()):
+            self._wait(until)
 
     def _wait(self, until: datetime) -> None:
         if until - self._clock.now() > _WORTH_WAITING:
@@ -142,7 +167,7 @@ class _Pass:
         entries, first = page.entries, source.walked_at is None
         if first:
             entries = entries[: FIRST_SYNC_ENTRIES - sources.taken_in_walk(source)]
-        self._save(entries, sources.seen_among(source, entries))
+        self._save(source, entries)
         overlap = sources.save_page(source, [entry.id for entry in entries], page.older)
         taken = sources.taken_in_walk(source)
         if page.older and overlap < PAGE_SIZE and not (first and taken >= FIRST_SYNC_ENTRIES):
@@ -157,45 +182,12 @@ class _Pass:
         sources.end_walk(source, self._clock.now())
         return True
 
-    def _save(self, entries: Sequence[Entry], seen: Collection[str]) -> None:
+    def _save(self, source: Source, entries: Sequence[Entry]) -> None:
         """An entry that was seen before only updates its post. If that has expired, it stays away."""
         with self._store.db.transaction():
-            stored = self._store.posts.by_status_ids(self._account.server, (each.post.status_id for each in entries))
-            kept = {each.post.status_id for each in stored}
+            seen = self._store.sources.seen_among(source, entries)
+            kept = self._intake.held.stored_among(each.post.status_id for each in entries)
             wanted = [each for each in entries if each.id not in seen or each.post.status_id in kept]
-            added, edited = self._store.posts.save(wanted, self._account, self._clock.local())
-            if added or edited:
-                self._store.judge_again()
+            added, edited = self._intake.save(wanted, self._clock.now(), at_home=source.kind != "hashtag")
         self._result.fetched += added
         self._result.edited += edited
-
-    def _check_recent_posts(self) -> None:
-        """A timeline shows neither an edit nor a deletion below the overlap."""
-        due = self._store.posts.to_check_again(
-            self._account.server, since=self._began - _RECHECK_FOR, seen_before=self._began, limit=_RECHECK_POSTS
-        )
-        missing = (
-            stored
-            for start in range(0, len(due), LOOKUP_SIZE)
-            for stored in self._look_up(due[start : start + LOOKUP_SIZE])
-        )
-        for stored in islice(missing, _SINGLE_CHECKS):
-            self._store.posts.mark_checked(stored.id, self._clock.now())
-            try:
-                post = self._timelines.post(stored.post.status_id)
-            except RefusedError:
-                continue
-            if post is None:
-                self._store.posts.delete(stored.id)
-                self._result.deleted += 1
-            elif post.status_id == stored.post.status_id:
-                self._update([post])
-
-    def _look_up(self, batch: Sequence[StoredPost]) -> list[StoredPost]:
-        """Saves the posts that come back, and gives the rest."""
-        found = {post.status_id: post for post in self._timelines.lookup([each.post.status_id for each in batch])}
-        self._update(list(found.values()))
-        return [each for each in batch if each.post.status_id not in found]
-
-    def _update(self, posts: Sequence[Post]) -> None:
-        self._save([Entry(post.status_id, post) for post in posts], seen={post.status_id for post in posts})

@@ -83,6 +83,8 @@ class Gateway:
                 return await discovery.rewritten(call, discovery.instance)
             case "GET", ".well-known", "oauth-authorization-server":
                 return await discovery.rewritten(call, discovery.oauth)
+            case "GET", ".well-known", "host-meta" | "host-meta.json" as name:
+                return discovery.host_meta(call, as_json=name.endswith(".json"))
             case (_, "api" | ".well-known" | "nodeinfo", *_) | (_, "oauth", "token" | "revoke" | "userinfo"):
                 return await call.relay()
             case "GET" | "HEAD", *_:

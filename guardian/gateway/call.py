@@ -29,6 +29,7 @@ _OWN_HEADERS = {
     "x-content-type-options": "nosniff",
 }
 _FOR_WEB_APPS = {"access-control-allow-origin": "*", "access-control-expose-headers": "Link"}
+OWN_REPLY_HEADERS = _OWN_HEADERS | _FOR_WEB_APPS | {"cache-control": "private, no-store"}
 
 
 class NoPageError(Exception):
@@ -76,6 +77,9 @@ class Call:
         url = self.url_at(self.upstream.account.server)
         answer = await self.upstream.open(request.method, url, self.headers, request.stream() if has_body else None)
         self.until_answered.push_async_callback(answer.aclose)
+        return self.passed_on(answer)
+
+    def passed_on(self, answer: httpx.Response) -> Response:
         return StreamingResponse(answer.aiter_raw(), answer.status_code, self._headers_of(answer))
 
     async def open(self, url: httpx.URL) -> httpx.Response:
@@ -88,9 +92,7 @@ class Call:
         return answer
 
     async def fetch(self, query: Query | None = None, path: str | None = None) -> httpx.Response:
-        answer = await self.open(self.url_at(self.upstream.account.server, query, path))
-        await answer.aread()
-        return answer
+        return await self.upstream.whole(self.open(self.url_at(self.upstream.account.server, query, path)))
 
     def reply(self, answer: httpx.Response, body: object = None) -> Response:
         """The server's answer, with another body if one is given."""
@@ -113,8 +115,7 @@ class Call:
 
 
 def own_reply(body: object, status: int = 200) -> Response:
-    headers = _OWN_HEADERS | _FOR_WEB_APPS | {"cache-control": "private, no-store"}
-    return Response(to_json(body), status, headers, "application/json")
+    return Response(to_json(body), status, OWN_REPLY_HEADERS, "application/json")
 
 
 def refusal(status: int, message: str) -> Response:

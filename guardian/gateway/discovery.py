@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 from typing import Any
+from xml.sax.saxutils import quoteattr
 
 from starlette.responses import Response
 
-from guardian.gateway.call import Call
+from guardian.gateway.call import OWN_REPLY_HEADERS, Call, own_reply
 from guardian.gateway.upstream import json_of, nested
 
 
@@ -15,6 +16,16 @@ async def rewritten(call: Call, rewrite: Callable[[dict[str, Any], str], None]) 
     document = json_of(answer, dict) if answer.is_success else {}
     rewrite(document, call.origin)
     return call.reply(answer, document or None)
+
+
+def host_meta(call: Call, *, as_json: bool) -> Response:
+    """Phanpy signs in to the host that this names, whichever was typed."""
+    template = f"{call.origin}/.well-known/webfinger?resource={{uri}}"
+    if as_json or "json" in call.headers.get("accept", "").partition(",")[0]:
+        return own_reply({"links": [{"rel": "lrdd", "template": template}]})
+    link = f'<Link rel="lrdd" template={quoteattr(template)}/>'
+    document = f'<?xml version="1.0"?><XRD xmlns="http://docs.oasis-open.org/ns/xri/xrd-1.0">{link}</XRD>'
+    return Response(document, headers=OWN_REPLY_HEADERS, media_type="application/xrd+xml")
 
 
 def instance(document: dict[str, Any], origin: str) -> None:

@@ -12,13 +12,13 @@ from starlette.responses import Response
 from starlette.websockets import WebSocket, WebSocketDisconnect
 from websockets import ClientConnection, ConnectionClosed, InvalidHandshake, InvalidStatus, Subprotocol, connect
 
+from connectors.mastodon.transport import ANSWER_BYTES
 from guardian.app import Guardian
-from guardian.gateway.call import Call, NoPageError, refusal
+from guardian.gateway.call import Call, refusal
 from guardian.gateway.verdicts import StatusJudge
 
 _JUDGED_STREAMS = ("user", "list")
 _END_OF_EVENT = re.compile(r"\r?\n\r?\n")
-_LARGEST_MESSAGE_BYTES = 16 * 2**20
 
 
 class LiveVerdicts:
@@ -45,8 +45,7 @@ class LiveVerdicts:
 async def events(call: Call, live: LiveVerdicts, stream: str) -> Response:
     answer = await call.open(call.url_at(await call.upstream.streaming_origin()))
     if not answer.headers.get("content-type", "").startswith("text/event-stream"):
-        await answer.aread()
-        raise NoPageError(answer)
+        return call.passed_on(answer)
     return call.stream(answer, _judged_events(answer, live, stream))
 
 
@@ -55,6 +54,8 @@ async def _judged_events(answer: httpx.Response, live: LiveVerdicts, stream: str
     with suppress(httpx.HTTPError):  # The app sees the stream end, and opens another.
         async for text in answer.aiter_text():
             *blocks, unread = _END_OF_EVENT.split(unread + text)
+            if len(unread) > ANSWER_BYTES:
+                return
             for block in blocks:
                 yield await _judged_event(block.replace("\r\n", "\n").split("\n"), live, stream)
             while unread.startswith(":") and "\n" in unread:  # Mastodon's heartbeat has no empty line after it.
@@ -91,7 +92,7 @@ async def socket(call: Call, live: LiveVerdicts, app_side: WebSocket) -> Respons
             # Browsers cannot send a header, so web apps send the token as the protocol.
             subprotocols=list(map(Subprotocol, app_side.scope["subprotocols"])) or None,
             proxy=None if call.upstream.is_local else True,
-            max_size=_LARGEST_MESSAGE_BYTES,
+            max_size=ANSWER_BYTES,
         )
     except InvalidStatus as refused:
         code = refused.response.status_code

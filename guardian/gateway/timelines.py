@@ -5,6 +5,7 @@ from contextlib import suppress
 import httpx
 from starlette.responses import Response
 
+from connectors.errors import UnavailableError
 from guardian.app import Guardian
 from guardian.gateway.call import Call, NoPageError
 from guardian.gateway.paging import CURSORS, Asked, Page, Scanned, Status, fill
@@ -31,7 +32,7 @@ async def _refilled(call: Call, judge: StatusJudge) -> Response:
         try:
             answer = await call.fetch([*others, *paging.items()])
             statuses = statuses_in(answer)
-        except (NoPageError, httpx.TransportError):
+        except (NoPageError, UnavailableError, httpx.TransportError):
             if not any_kept:
                 raise
             return Scanned([], set())

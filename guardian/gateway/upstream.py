@@ -1,16 +1,19 @@
 """The user's server and its streaming host: the only two places that the gateway talks to."""
 
+import asyncio
 import hashlib
 import logging
 import time
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import aclosing, suppress
+from functools import partial
 from typing import Any
 
 import httpx
 from pydantic_core import from_json
 
 from connectors.errors import InputError
+from connectors.mastodon import transport
 from connectors.mastodon.address import is_loopback, server_origin
 from connectors.mastodon.signin import Account
 
@@ -25,7 +28,8 @@ class Upstream:
     def __init__(self, account: Account) -> None:
         self.account = account
         self.is_local = is_loopback(httpx.URL(account.server).host)
-        self._http = httpx.AsyncClient(timeout=_TIMEOUT, trust_env=not self.is_local, follow_redirects=False)
+        client = partial(httpx.AsyncClient, timeout=_TIMEOUT, trust_env=not self.is_local, follow_redirects=False)
+        self._reusing, self._fresh = client(), client(limits=httpx.Limits(max_keepalive_connections=0))
         self._owners: dict[bytes, tuple[float, bool]] = {}
         self._streaming: str | None = None
 
@@ -33,8 +37,26 @@ class Upstream:
         self, method: str, url: httpx.URL, headers: dict[str, str], body: AsyncIterator[bytes] | None = None
     ) -> httpx.Response:
         """With its body unread. A request that the client did not build takes none of its cookies."""
-        sent = httpx.Headers(headers, encoding="latin-1")
-        return await self._http.send(httpx.Request(method, url, headers=sent, content=body), stream=True)
+        request = httpx.Request(method, url, headers=httpx.Headers(headers, encoding="latin-1"), content=body)
+        # Some servers close a kept connection just as it is used again, and only a read can be sent twice.
+        if method == "GET" and body is None:
+            with suppress(httpx.ReadError, httpx.RemoteProtocolError):
+                return await self._reusing.send(request, stream=True)
+        return await self._fresh.send(request, stream=True)
+
+    async def whole(self, opening: Awaitable[httpx.Response]) -> httpx.Response:
+        """With its body read, within the same deadline and size as in a sync."""
+        body = bytearray()
+        try:
+            async with asyncio.timeout(transport.ANSWER_SECONDS), aclosing(await opening) as answer:
+                async for piece in answer.aiter_bytes():
+                    body += piece
+                    if len(body) > transport.ANSWER_BYTES:
+                        raise transport.TooLargeError(self.account.server)
+        except TimeoutError:
+            raise transport.TooSlowError(self.account.server) from None
+        answer.headers.pop("content-encoding", None)
+        return httpx.Response(answer.status_code, headers=answer.headers, content=bytes(body))
 
     async def is_owner(self, token: str) -> bool:
         if not (token and token.isascii() and token.isprintable()):
@@ -74,7 +96,7 @@ class Upstream:
 
     async def _ask(self, path: str, token: str) -> httpx.Response:
         headers = {"Authorization": f"Bearer {token}", "User-Agent": "Guardian"}
-        return await self._http.send(httpx.Request("GET", self.account.server + path, headers=headers))
+        return await self.whole(self.open("GET", httpx.URL(self.account.server + path), headers))
 
 
 def json_of(answer: httpx.Response, expected: type) -> Any:

@@ -12,6 +12,7 @@ from connectors.mastodon.signin import Account
 from connectors.mastodon.statuses import read_entry
 from connectors.post import Post
 from guardian.app import Guardian
+from guardian.feed.intake import Intake
 from guardian.gateway.paging import Status
 from guardian.gateway.upstream import nested
 from policies.ranking import FeedPost
@@ -31,20 +32,23 @@ class StatusJudge:
         self._app, self._account = app, account
         wait = app.settings.gateway.wait_seconds
         self._deadline, self._new_since = time.monotonic() + wait, app.clock.now() - timedelta(seconds=wait)
-        self._brought_news = False
+        self._intake, self._brought_news = Intake(app.store, account), False
+        self._hidden: set[str] = set()
 
     async def mark(self, statuses: Sequence[Status]) -> set[str]:
-        """Marks the folded ones in place, and gives the ids of those that may be left out."""
+        """Marks the folded ones in place, and gives the ids of those that may be left out, hidden ones too."""
         judged: dict[str, FeedPost] = {}
         with suppress(GuardianError, TimeoutError):  # Trouble with the record must not cost the user their timeline.
             judged = await self._judged(statuses)
         folded = set()
         for status in statuses:
             known = judged.get(_shown_id(status))
-            if known and known.verdict.action == "fold":
-                if not known.post.server_filters:  # The user's own filter covers it, and may hide it altogether.
+            if _shown_id(status) in self._hidden:
+                folded.add(str(status["id"]))
+            elif known and known.verdict.action == "fold":
+                if not any(each.at_home and each.action == "warn" for each in known.post.filtered):
                     _add_result(status, known.verdict.reasons[0])
-                if not _waits(known):
+                if not known.verdict.waits_folded:  # Left out, it would never reach the app.
                     folded.add(str(status["id"]))
         return folded
 
@@ -61,18 +65,20 @@ class StatusJudge:
         stored = store.posts.by_status_ids(self._account.server, ids)
         known = {each.post.status_id: each.post for each in stored}
         read = [read_entry(each) for each in statuses if _may_differ(each, known.get(_shown_id(each)))]
-        if news := [entry for entry in read if entry and _differs(entry.post, known.get(entry.post.status_id))]:
-            with store.db.transaction():
-                store.posts.save(news, self._account, app.clock.local())
-                store.judge_again()
-            self._brought_news = True
+        if news := [entry for entry in read if entry and self._differs(entry.post, known.get(entry.post.status_id))]:
+            self._brought_news |= any(self._intake.save(news, app.clock.now(), at_home=True))
             stored = store.posts.by_status_ids(self._account.server, ids)
+            self._hidden = {each.post.status_id for each in news} - {each.post.status_id for each in stored}
         scoring, refining = bool(store.work.waiting("score", 1)), bool(store.work.waiting("refine", 1))
         judged = app.verdicts.of(stored)
         # Only a close reading finds the first post on a subject, so new posts wait for that too.
         new = self._brought_news or any(each.fetched_at > self._new_since for each in stored)
         soon = (scoring and any(map(_waits, judged))) or (new and (scoring or refining))
         return judged, soon and not app.worker.problems
+
+    def _differs(self, post: Post, known: Post | None) -> bool:
+        shown = self._intake.held.mutes().screened(post, at_home=True)
+        return known is None or _judged_by(shown) != _judged_by(known)
 
 
 def _shown(status: Status) -> Status:
@@ -86,28 +92,27 @@ def _shown_id(status: Status) -> str:
 def _may_differ(status: Status, known: Post | None) -> bool:
     """Reading every status in full would be most of what a page costs."""
     shown = _shown(status)
-    if known is None or known.server_filters or shown.get("edited_at") or _matches_users_filter(status):
+    if known is None or known.server_filters or shown.get("edited_at") or _users_filters(status):
         return True
-    return bool((shown.get("card") and not known.card) or (shown.get("quote") and not known.quote))  # These come late.
+    return bool((shown.get("card") and not known.card) or shown.get("quote"))  # These come or change later.
 
 
-def _matches_users_filter(status: Status) -> bool:
+def _users_filters(status: Status) -> list[Status]:
     results = _results_of(status) + _results_of(_shown(status))
-    return any(isinstance(each, dict) and not mark_in(str(nested(each, "filter").get("title"))) for each in results)
+    filters = [nested(each, "filter") for each in results if isinstance(each, dict)]
+    return [each for each in filters if not mark_in(str(each.get("title")))]
 
 
 def _results_of(status: Status) -> list[object]:
     return results if isinstance(results := status.get("filtered"), list) else []
 
 
-def _differs(post: Post, known: Post | None) -> bool:
-    return known is None or (post.text, post.server_filters) != (known.text, known.server_filters)
+def _judged_by(post: Post) -> tuple[object, ...]:
+    return post.text, post.filtered, post.server_filters
 
 
 def _waits(judged: FeedPost) -> bool:
-    """A strict value folds a post until it is judged. Left out, that post would never reach the app."""
-    verdict = judged.verdict
-    return verdict.action == "unjudged" or (verdict.action == "fold" and verdict.reasons[0].decided_by == "strict")
+    return judged.verdict.action == "unjudged" or judged.verdict.waits_folded
 
 
 def _add_result(status: Status, reason: Reason) -> None:

@@ -7,7 +7,7 @@ from connectors.mastodon.filters import MastodonFilters, marked_title
 from connectors.mastodon.http import ServerFaultError
 from connectors.mastodon.signin import Account
 from guardian.clock import Clock
-from guardian.outlets.filter_plan import Change, Wanted, plan, recognise
+from guardian.outlets.filter_plan import Change, Wanted, plan, recognise, strays
 from guardian.outlets.filter_record import FilterRecord
 from guardian.outlets.pacing import ROUTINE, Allowance, Pacer
 
@@ -26,7 +26,8 @@ class FilterPass:
         record, account = self._record, self._account.key
         self._pacer.take(self._api, self._allowance)
         own = record.own(account)
-        held = recognise(self._filters.all(), own)
+        on_server = self._filters.all()
+        held = recognise(on_server, own)
         for each in own:
             found = held[each.value_id][0] if each.value_id in held else None
             state = (found.id, len(found.statuses)) if found else (None, 0)
@@ -34,6 +35,8 @@ class FilterPass:
                 record.note(account, each.value_id, *state)
         refused = record.refused(self._clock.now())
         planned = plan(self._wanted, held, {each.value_id: each.mark for each in own})
+        if record.is_restored():
+            planned = [*strays(on_server, held), *planned]
         return [change for change in planned if not (change.kind == "attach" and change.target in refused)]
 
     def try_out(self, value_id: str) -> None:
@@ -64,6 +67,7 @@ class FilterPass:
     def finish(self) -> None:
         """Once every change is made, the other filters are surely gone."""
         self._record.keep_only(self._account.key, self._wanted.names)
+        self._record.note_caught_up()
 
     def _title(self, value_id: str) -> str:
         return marked_title(self._wanted.names[value_id], self._record.intend(self._account.key, value_id))

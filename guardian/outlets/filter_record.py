@@ -52,6 +52,13 @@ class FilterRecord:
             f"DELETE FROM own_filters WHERE account = ? AND value_id NOT {IN_LIST}", account, as_list(value_ids)
         )
 
+    def is_restored(self) -> bool:
+        """Whether the server may hold filters that were made after the record was exported."""
+        return bool(self._db.state("filters_restored"))
+
+    def note_caught_up(self) -> None:
+        self._db.set_state("filters_restored", None)
+
     def names(self) -> dict[str, str]:
         return {str(row["value_id"]): row["name"] for row in self._db.rows("SELECT * FROM filter_names")}
 

@@ -1,13 +1,13 @@
 """Writes the verdicts to the user's server as filters, which their apps then show collapsed."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from connectors.errors import GuardianError, InputError, RateLimitedError, UnavailableError
-from connectors.mastodon.filters import marked_title
+from connectors.mastodon.filters import NoFiltersError, marked_title
 from connectors.mastodon.signin import Account
 from connectors.text import printable
 from guardian.clock import Clock
@@ -15,7 +15,7 @@ from guardian.feed.account import Accounts
 from guardian.feed.verdicts import Verdicts
 from guardian.home import Home
 from guardian.outlets.filter_pass import FilterPass
-from guardian.outlets.filter_plan import MAX_ATTACHED, NO_VALUE, Wanted, name_of, wanted_for
+from guardian.outlets.filter_plan import MAX_ATTACHED, NO_VALUE, Wanted, name_of, value_of, wanted_for
 from guardian.outlets.filter_record import FilterRecord
 from guardian.outlets.pacing import ROUTINE, SWITCHING, UNFOLDING, WINDOW, Allowance, Pacer, PausedError
 from guardian.store import Store
@@ -39,6 +39,7 @@ class SyncedFilter:
     """Null for the posts that only a correction folds."""
     name: str
     title: str
+    """Of its first filter."""
     posts: int
 
 
@@ -65,10 +66,13 @@ class FilterSync:
     def state(self) -> FilterSyncState:
         account, chosen = self._accounts.current(), self._record.names()
         key = account.key if account else ""
+        made, posts = [own for own in self._record.own(key) if own.filter_id], Counter[str]()
+        for own in made:
+            posts[value_of(own.value_id)] += own.posts
         filters = [
-            SyncedFilter(own.value_id or None, name, marked_title(name, own.mark), own.posts)
-            for own in self._record.own(key)
-            if own.filter_id and (name := name_of(own.value_id, chosen))
+            SyncedFilter(own.value_id or None, name, marked_title(name, own.mark), posts[own.value_id])
+            for own in made
+            if own.value_id in posts and (name := name_of(own.value_id, chosen))
         ]
         left = [
             f"Guardian could not remove its filters from your earlier account on {server}. Sign in to it again, or "
@@ -82,13 +86,16 @@ class FilterSync:
     def problem(self) -> str | None:
         return self._db.state("filters_problem")
 
-    def configure(self, *, enabled: bool, names: Mapping[str, str] | None = None) -> FilterSyncState:
-        """`names` are by value id. An empty one is the neutral name again."""
+    def configure(self, *, enabled: bool | None = None, names: Mapping[str, str] | None = None) -> FilterSyncState:
+        """Without `enabled` it stays on or off. `names` are by value id. An empty one is the neutral name again."""
         checked = {value_id: self._checked_name(value_id, name) for value_id, name in (names or {}).items()}
         if enabled:
             self._turn_on(checked)
         else:
             self._record.save_names(checked)
+        if enabled is None:
+            self._store.work.add("filters", [_BY_THE_USER])
+        elif not enabled:
             self._turn_off()
         return self.state()
 
@@ -155,8 +162,8 @@ class FilterSync:
         try:
             if account and self._is_on(account):
                 done = self._bring_level(account, self._wanted(account, self._record.names()), allowance)
-            elif account and self._record.own(account.key):
-                done = self._bring_level(account, Wanted(), SWITCHING)
+            elif account and (self._record.own(account.key) or self._record.is_restored()):
+                done = self._clear(account)
         except RateLimitedError as limit:
             resume_at = limit.until
             if not isinstance(limit, PausedError):
@@ -172,9 +179,16 @@ class FilterSync:
                 self._db.set_state("filters_problem", problem)
         return done
 
+    def _clear(self, account: Account) -> bool:
+        with suppress(NoFiltersError):
+            if not self._home.demo:
+                return self._bring_level(account, Wanted(), SWITCHING)
+        self._record.note_caught_up()
+        return True
+
     def _bring_level(self, account: Account, wanted: Wanted, allowance: Allowance) -> bool:
         now, looks = self._clock.now(), self._idle_looks
-        if wanted == self._reached and allowance is ROUTINE:
+        if wanted == self._reached and allowance is ROUTINE and not self._record.is_restored():
             # Looking again finds what was changed by hand, but frequent syncs must not spend the allowance on it.
             if sum(abs(now - look) < WINDOW for look in looks) == _IDLE_LOOKS:
                 return True

@@ -7,6 +7,7 @@ from connectors.errors import RateLimitedError
 from connectors.mastodon.http import Api
 from guardian.clock import Clock
 from guardian.store.database import Database, stamp
+from guardian.store.sources import Sources
 
 WINDOW = timedelta(minutes=5)
 """Servers allow 300 calls in this time."""
@@ -37,7 +38,7 @@ class Pacer:
     def take(self, api: Api, allowance: Allowance) -> None:
         """Counts one call, or says when to come back."""
         db, now = self._db, self._clock.now()
-        if (until := db.moment("wait_until")) and until > now:
+        if until := Sources(db).wait_until(now):
             raise PausedError(server=api.server, until=until)
         try:
             api.leave_room_for_other_apps(allowance.left_to_others)

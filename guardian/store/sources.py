@@ -1,10 +1,11 @@
 """The timelines that Guardian reads, how far it has got in each, and the gaps."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 from datetime import datetime
 
+from connectors.mastodon.http import LONGEST_WAIT
 from connectors.mastodon.timeline import SourceKind
 from connectors.post import Entry, Person
 from guardian.store.database import IN_LIST, Database, as_list, row_id, stamp
@@ -64,9 +65,23 @@ class Sources:
             hashtags = [source for source in self.all() if source.kind == "hashtag"]
             self._db.rows("DELETE FROM sources")
             self.set_followed([])
+            self.set_exclusive_lists([])
+            self._db.set_moment("mutes_read_at", None)
             self.add("home", "", "Home")
             for hashtag in hashtags:
                 self.add(hashtag.kind, hashtag.key, hashtag.title)
+
+    def wait_until(self, now: datetime) -> datetime | None:
+        """The end of a wait that the server asked for, if that lies ahead."""
+        until = self._db.moment("wait_until")
+        return until if until and now < until <= now + LONGEST_WAIT else None
+
+    def exclusive_lists(self) -> set[str]:
+        """Those that were added unasked, whether or not the user has removed them since."""
+        return set(json.loads(self._db.state("exclusive_lists") or "[]"))
+
+    def set_exclusive_lists(self, list_ids: Iterable[str]) -> None:
+        self._db.set_state("exclusive_lists", as_list(sorted(list_ids)))
 
     def followed(self) -> list[Person]:
         """Empty until the server has told."""

@@ -62,13 +62,13 @@ def test_a_post_that_is_not_plainly_public_is_private_and_so_is_one_that_quotes_
 
 
 @pytest.mark.parametrize(
-    ("action", "context", "titles"),
-    [("hide", "home", ("Mine",)), ("new", "home", ("Mine",)), ("blur", "home", ()), ("hide", "thread", ())],
+    ("action", "context", "read_as"),
+    [("hide", "home", [("hide", True)]), ("new", "public", [("warn", False)]), ("hide", "thread", [])],
 )
-def test_the_users_own_server_filters_are_kept(action, context, titles):
+def test_the_users_own_server_filters_are_kept(action, context, read_as):
     matched = {"filter": {"title": "Mine", "context": [context], "filter_action": action}}
 
-    assert read(filtered=[matched]).server_filters == titles
+    assert [(each.action, each.at_home) for each in read(filtered=[matched]).filtered] == read_as
 
 
 def test_a_time_is_read_in_utc_or_not_at_all():

@@ -149,5 +149,27 @@ def test_the_demo_needs_no_account_grows_by_the_clock_and_stays_apart(app, open_
     now.advance(minutes=2)
     assert demo.syncer.sync().fetched == 2
     assert (app.accounts.identity(), app.store.posts.last_id()) == (None, 0)
-    with pytest.raises(NotReadyError, match="without --demo"):
+    with pytest.raises(NotReadyError, match="Leave the demo"):
         demo.accounts.connect(server.url, TOKEN)
+
+
+def test_signing_in_again_and_again_registers_once_until_the_server_may_have_dropped_that(open_app, server, now):
+    def registrations_after(*permissions):
+        open_app().accounts.begin_sign_in(server.url, PASTED_CODE, permissions)
+        return sum(call.path == "/api/v1/apps" for call in server.calls)
+
+    assert [registrations_after() for _ in range(6)] == [1] * 6
+    assert [registrations_after("filters"), registrations_after()] == [2, 2]
+    now.advance(hours=2)
+    assert registrations_after() == 3
+
+
+def test_whom_the_user_follows_is_known_from_the_sign_in_and_read_again_by_a_later_sync(app, server, now):
+    server.following = [f"friend{number}" for number in range(200)]
+    app.accounts.connect(server.url, TOKEN)
+    assert len(app.store.sources.followed()) == 200
+
+    server.following = ["bo"]
+    now.advance(hours=2)
+    app.syncer.sync()
+    assert [each.acct for each in app.store.sources.followed()] == ["bo@far.example"]

@@ -73,3 +73,23 @@ def test_only_signing_in_as_someone_else_drops_the_lists(app, server, me, kinds)
     app.accounts.connect(server.url, TOKEN)
 
     assert [source.kind for source in app.sources.all()] == kinds
+
+
+def test_an_exclusive_list_is_read_unasked_until_the_user_removes_it(app, server):
+    server.exclusive = {"7"}
+    server.publish(3, to="list/7")
+    assert app.syncer.sync().fetched == 3
+
+    app.sources.remove(app.sources.all()[1].id)
+    server.publish(to="list/7")
+    assert app.syncer.sync().fetched == 0
+
+
+def test_an_exclusive_list_that_is_deleted_goes_with_no_complaint(app, server):
+    server.exclusive = {"7"}
+    server.publish(to="list/7")
+    app.syncer.sync()
+    server.lists.clear()
+    del server.timelines["list/7"]
+
+    assert (app.syncer.sync().notes, len(app.sources.all())) == ([], 1)

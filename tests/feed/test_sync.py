@@ -70,7 +70,7 @@ def test_a_sync_with_nothing_new_asks_for_one_page(app, server):
     server.calls.clear()
 
     assert app.syncer.sync().fetched == 0
-    assert [call.path for call in server.calls] == [HOME]
+    assert [call.path for call in server.calls if "/timelines/" in call.path or "/statuses" in call.path] == [HOME]
 
 
 def test_the_first_sync_takes_the_newest_800_and_later_ones_go_no_deeper(app):
@@ -86,7 +86,7 @@ def test_the_first_sync_takes_the_newest_800_and_later_ones_go_no_deeper(app):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_server_that_fails_half_way_costs_no_post(app, open_app, server, fault):
     server.publish(130)
-    server.fail(fault, after=2)
+    server.fail(fault, after=2, times=2 if fault is HANG_UP else 1)
     with pytest.raises(UnavailableError, match=server.url):
         app.syncer.sync()
     assert server.url in app.status().problems[0]

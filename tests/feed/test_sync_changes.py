@@ -60,15 +60,31 @@ def test_a_post_that_the_server_chokes_on_hides_no_other_deletion(app, server):
     assert app.syncer.sync().deleted == 1
 
 
-def test_a_server_with_no_batch_lookup_has_every_recent_post_checked_in_turn(app, server, now):
-    server.answers[LOOKUP] = Answer(404)
-    server.delete("1")
-    server.delete("120")
+@pytest.mark.parametrize("no_batch", [Answer(404), Answer(200, [])])
+def test_a_server_with_no_batch_lookup_has_its_newest_200_posts_checked_in_few_calls(app, server, now, no_batch):
+    server.publish(180)
+    app.syncer.sync()
+    now.advance(minutes=5)
+    server.answers[LOOKUP] = no_batch
+    server.delete("110")
+    server.edit("105", "Mended")
+    server.calls.clear()
+    result = app.syncer.sync()
 
-    assert app.syncer.sync().deleted == 1
-    for _ in range(8):
+    assert (result.deleted, result.edited, len(server.calls) < 50) == (1, 1, True)
+
+
+@pytest.mark.parametrize("batch", [True, False])
+def test_every_kept_post_is_checked_in_turn_however_old(app, server, now, batch):
+    server.publish(240)
+    app.syncer.sync()
+    server.answers |= {} if batch else {LOOKUP: Answer(404)}
+    now.advance(days=30)
+    server.delete("1")
+    for _ in range(12):
         now.advance(minutes=5)
         app.syncer.sync()
+
     assert find(app, server, "1") is None
 
 

@@ -1,8 +1,10 @@
+import asyncio
 import gzip
 import http.client
+from xml.etree.ElementTree import fromstring
 
 import pytest
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 
 from tests.support.gateways import HOME, Server, gateway_to
 
@@ -90,3 +92,29 @@ def test_a_server_that_is_away_is_named_and_the_token_is_not(open_gateway):
 
     assert answer.status_code == 502
     assert answer.json() == {"error": f"Guardian could not reach {leaving.url}. Try again later."}
+
+
+def test_an_app_that_asks_where_the_server_lives_is_told_of_the_gateway(open_gateway):
+    gateway = open_gateway(public_url="https://toots.example")
+    answer, as_json = gateway.get("/.well-known/host-meta"), gateway.get("/.well-known/host-meta.json").json()
+    links = [fromstring(answer.text).find("{*}Link[@rel='lrdd']").attrib, *as_json["links"]]
+
+    assert [each["template"] for each in links] == ["https://toots.example/.well-known/webfinger?resource={uri}"] * 2
+    assert answer.headers["access-control-allow-origin"] == "*"
+
+
+@pytest.mark.parametrize(
+    ("piece", "pause", "said"), [(b" ", 0.05, "took more than"), (b" " * 2**20, 0, "16 MB")], ids=["trickle", "flood"]
+)
+def test_a_timeline_without_end_is_given_up_and_the_app_is_told(open_gateway, server, monkeypatch, piece, pause, said):
+    async def endless():
+        while True:
+            yield piece
+            await asyncio.sleep(pause)
+
+    gateway = open_gateway()
+    server.answers[HOME] = lambda _: StreamingResponse(endless())
+    monkeypatch.setattr("connectors.mastodon.transport.ANSWER_SECONDS", 0.5 if pause else 60)
+    answer = gateway.get(HOME)
+
+    assert (answer.status_code, said in answer.json()["error"]) == (503, True)

@@ -170,3 +170,13 @@ def test_raised_posts_are_a_list_that_pages_both_ways_and_cannot_be_changed(open
     assert ids(gateway.get(RAISED, params={"limit": 2, "min_id": "1"})) == ["5", "3"]
     assert gateway.delete(f"/api/v1/lists/{LIST_ID}").status_code == 403
     assert gateway.post(f"/api/v1/lists/{LIST_ID}/accounts").status_code == 403
+
+
+def test_what_the_users_filter_hides_is_left_out_and_a_filtered_quote_collapses_its_post(open_gateway, publish):
+    mine = {"title": "Mine", "context": ["home"]}
+    publish(SOUP, filtered=[{"filter": mine | {"filter_action": "hide"}}])
+    publish(SOUP, quote=status("q", filtered=[{"filter": mine}]))
+    gateway = open_gateway()
+
+    assert [[title[:8] for title in titles(each)] for each in gateway.get(HOME).json()] == [["Guardian"], ["Mine"]]
+    assert open_gateway(folded="omit").get(HOME).json() == []

@@ -11,7 +11,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from connectors.mastodon.http import Api
+from connectors.mastodon.transport import BoundedSession
 from guardian.app import Guardian
 from guardian.clock import Clock
 from guardian.home import Home
@@ -58,19 +58,19 @@ class FilterSyncMachine(RuleBasedStateMachine):
 
     def act(self, action, crash):
         moments = iter([(number, when) for number in range(1000) for when in ("before", "after")])
-        real_request = Api.request
+        real_request = BoundedSession.request
 
-        def request(api, method, path, params=None):
+        def request(session, method, path, **options):
             if "/filters" in path and next(moments) == crash:
                 raise Crash
             try:
-                return real_request(api, method, path, params)
+                return real_request(session, method, path, **options)
             finally:
                 if "/filters" in path and next(moments) == crash:
                     raise Crash
 
         self.now.advance(minutes=6)
-        with patch.object(Api, "request", request), suppress(Crash):
+        with patch.object(BoundedSession, "request", request), suppress(Crash):
             action()
             settle(self.app)
             self.check_level()

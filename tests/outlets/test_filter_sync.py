@@ -4,7 +4,10 @@ from datetime import UTC, datetime, time, timedelta
 import pytest
 
 from connectors.errors import NotReadyError
+from connectors.mastodon.signin import PASTED_CODE
 from guardian.outlets.pacing import UNFOLDING
+from guardian.upkeep.archive import export_to
+from guardian.upkeep.restore import restore_from
 from policies.values import Hours
 from tests.support.filters import attached, by, fold_author, guardians, post_id
 from tests.support.mastodon_stub import TOKEN, Answer, MastodonStub
@@ -43,12 +46,16 @@ def filter_calls(server):
     return [call for call in server.calls if call.path.startswith(FILTERS)]
 
 
+def changes(server):
+    return [call for call in filter_calls(server) if call.method != "GET"]
+
+
 def test_it_is_off_until_turned_on_and_says_first_what_the_admin_can_see(app, api, server, value):
     server.publish(**by("bo"))
     sync(app)
     state = api.get("filter-sync").json()
 
-    assert (state["enabled"], state["allowed"], filter_calls(server)) == (False, True, [])
+    assert (state["enabled"], state["allowed"], changes(server)) == (False, True, [])
     assert "admin can see" in state["notice"]
 
 
@@ -147,7 +154,8 @@ def test_a_server_without_such_filters_is_told_so(api, server, value):
 
 def test_a_revoked_token_is_a_problem_and_not_endless_work(app, server, folded):
     server.answers[FILTERS] = Answer(401)
-    sync(app)
+    app.corrections.correct(post_id(app, server, folded[0]), "show")
+    settle(app)
 
     assert app.status().pending == 0
     assert ["guardian login" in problem for problem in app.status().problems] == [True]
@@ -203,7 +211,7 @@ def test_frequent_syncs_with_nothing_new_spend_few_calls(app, server, folded):
     for _ in range(15):
         sync(app)
 
-    assert 0 < len(filter_calls(server)) <= 10
+    assert 0 < len(filter_calls(server)) - 15 <= 10  # Each sync reads the filters too, for those that hide.
 
 
 @pytest.mark.parametrize(("code", "remaining"), [(429, 0), (200, 140)])
@@ -213,7 +221,8 @@ def test_it_waits_when_the_server_says_so_or_half_the_limit_is_used(app, server,
     limits = {"X-RateLimit-Limit": 300, "X-RateLimit-Remaining": remaining, "X-RateLimit-Reset": reset}
     server.answers[FILTERS] = Answer(code, [], limits)
     server.calls.clear()
-    sync(app)
+    app.store.work.add("filters")
+    settle(app)
     assert (len(filter_calls(server)), app.status().pending, app.status().problems) == (1, 0, [])
 
     del server.answers[FILTERS]
@@ -232,7 +241,7 @@ def test_old_entries_are_pruned_in_few_calls(app, server, now, value, old):
     server.calls.clear()
     sync(app)
 
-    assert (attached(server), len(filter_calls(server))) == (new, 4)
+    assert (attached(server), len(filter_calls(server))) == (new, 5)
 
 
 def test_a_value_with_hours_folds_in_apps_only_then(app, server, now, folded):
@@ -271,7 +280,7 @@ def test_another_account_starts_with_it_off_and_the_earlier_one_is_left_clean(ap
         app.accounts.connect(other.url, TOKEN)
         sync(app)
 
-        assert (server.filters, filter_calls(other), app.filter_sync.state().enabled) == ({}, [], False)
+        assert (server.filters, changes(other), app.filter_sync.state().enabled) == ({}, [], False)
 
 
 def test_filters_that_could_not_be_removed_from_an_earlier_account_go_when_it_is_back(app, server, folded):
@@ -288,5 +297,58 @@ def test_filters_that_could_not_be_removed_from_an_earlier_account_go_when_it_is
 
 
 def test_the_demo_has_no_filter_sync(open_app):
-    with pytest.raises(NotReadyError, match="without --demo"):
+    with pytest.raises(NotReadyError, match="Leave the demo"):
         open_app(demo=True).filter_sync.configure(enabled=True)
+
+
+def test_saving_titles_leaves_it_on_or_off(app, api, server, value, folded):
+    api.put("filter-sync", json={"titles": {value.id: "Sport"}})
+    settle(app)
+    assert [each["title"][:5] for each in guardians(server)] == ["Sport"]
+
+    app.filter_sync.configure(enabled=False)
+    assert api.put("filter-sync", json={"titles": {value.id: "Games"}}).json()["enabled"] is False
+    settle(app)
+    assert server.filters == {}
+
+
+def test_no_filter_grows_large_and_a_value_still_counts_as_one(app, server, now, value, monkeypatch):
+    monkeypatch.setattr("guardian.outlets.filter_plan.FILTER_SIZE", 4)
+    ids = server.publish(10, **by("bo"))
+    turn_on(app)
+    sync(app)
+    assert [len(each["statuses"]) for each in guardians(server)] == [4, 4, 2]
+    assert [(each.value_id, each.posts) for each in app.filter_sync.state().filters] == [(value.id, 10)]
+
+    for status_id in ids[-3:]:
+        app.corrections.correct(post_id(app, server, status_id), "show")
+    settle(app)
+    assert (attached(server), len(guardians(server))) == (sorted(ids[:-3]), 2)
+
+
+@pytest.mark.parametrize("on_at_export", [True, False])
+def test_a_restore_removes_the_filters_that_were_made_after_the_export(
+    app, open_app, server, folded, tmp_path, on_at_export
+):
+    app.filter_sync.configure(enabled=on_at_export)
+    export_to(app.home, tmp_path / "all.zip")
+    fold_author(app, "ann")
+    turn_on(app)
+    theirs = server.add_filter("Spoilers", "finale")
+    (tmp_path / "home").rename(tmp_path / "lost")
+
+    restored = open_app()
+    restore_from(restored.home, tmp_path / "all.zip")
+    sign_in = restored.accounts.begin_sign_in(server.url, PASTED_CODE, [] if on_at_export else ["filters"])
+    restored.accounts.finish_sign_in(sign_in.state, server.consent(sign_in.url))
+    sync(restored)
+
+    assert (attached(server), len(guardians(server))) == ((folded, 1) if on_at_export else ([], 0))
+    assert (theirs in server.filters.values(), restored.status().problems) == (True, [])
+
+
+def test_while_it_is_on_without_the_permission_settings_offers_to_allow_it(app, api, server, folded):
+    server.scopes = ["read"]
+    app.accounts.connect(server.url, TOKEN)
+
+    assert 'name="permissions" value="filters"' in api.get(api.base_url.join("/settings/apps")).text

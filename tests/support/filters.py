@@ -2,6 +2,7 @@
 
 from connectors.mastodon.filters import mark_in
 from policies.values import Reading, Value
+from tests.support.mastodon_stub import account
 
 
 def fold_author(app, name, **reading):
@@ -9,7 +10,7 @@ def fold_author(app, name, **reading):
 
 
 def by(name):
-    return {"account": {"id": f"id-{name}", "acct": f"{name}@far.example"}}
+    return {"account": account(name)}
 
 
 def guardians(server):

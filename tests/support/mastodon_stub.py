@@ -7,8 +7,9 @@ import json
 import socket
 import threading
 from collections import defaultdict, namedtuple
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlencode, urlsplit
 
 TOKEN = "stub-token"
 HOME = "/api/v1/timelines/home"
@@ -22,9 +23,12 @@ _REACTIONS = {
 }
 
 
+def account(name):
+    return {"id": f"id-{name}", "acct": name if "@" in name else f"{name}@far.example"}
+
+
 def status(status_id, text="Hello", *, by="ann", **fields):
-    account = {"id": f"id-{by}", "acct": f"{by}@far.example"}
-    return {"id": status_id, "content": f"<p>{text}</p>", "account": account, "visibility": "public"} | fields
+    return {"id": status_id, "content": f"<p>{text}</p>", "account": account(by), "visibility": "public"} | fields
 
 
 def closed_port():
@@ -40,6 +44,7 @@ class MastodonStub:
         self.answers, self.calls, self.me = {}, [], "1"
         self.cap, self.page_size, self.links, self.pkce, self.make_id = 800, 40, True, True, str
         self.scopes, self.tells_scopes = ["read"], True
+        self.following, self.mutes, self.blocks, self.domain_blocks, self.exclusive = [], [], [], [], set()
         self.filters_by_account = defaultdict(dict)
         self._numbers, self._faults, self._codes = itertools.count(1), [], {}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -112,7 +117,10 @@ class MastodonStub:
             case ["api", "v1", "statuses", status_id, action]:
                 return self._react(status_id, action)
             case ["api", "v1", "lists"]:
-                return Answer(200, [{"id": key, "title": title} for key, title in self.lists.items()])
+                lists = [{"id": key, "title": title} for key, title in self.lists.items()]
+                return Answer(200, [each | {"exclusive": each["id"] in self.exclusive} for each in lists])
+            case ["api", "v1", *_, "following" | "mutes" | "blocks" | "domain_blocks" as name]:
+                return self._people(name, int(params.get("max_id", [0])[0]))
             case ["api", "v1", "timelines", *name] if "/".join(name) in self.timelines:
                 fault = self._faults.pop(0) if path == HOME and self._faults else None
                 return fault or self._page("/".join(name), params.get("max_id"))
@@ -128,6 +136,13 @@ class MastodonStub:
         page = timeline[: self.cap][start : start + self.page_size]
         link = page and self.links and f'<{self.url}/api/v1/timelines/x?max_id={page[-1].get("id")}>; rel="next"'
         return Answer(200, list(map(self._with_filters, page)), {"Link": link} if link else {})
+
+    def _people(self, name, start):
+        """Each of these lists holds names as in `status`, or domains, the latest first."""
+        listed = getattr(self, name)
+        page = [each if name == "domain_blocks" else account(each) for each in listed[start : start + 80]]
+        link = {"Link": f'<{self.url}/api/v1/{name}?max_id={start + 80}>; rel="next"'}
+        return Answer(200, page, link if len(listed) > start + 80 else {})
 
     def _with_filters(self, shown):
         ids = {shown.get("id"), (shown.get("reblog") or {}).get("id")}
@@ -150,7 +165,7 @@ class MastodonStub:
         if call.method != "GET" and not self._may("write:filters"):
             return Answer(403)
         sent = {name: values[0] for name, values in call.params.items()}
-        settings = {"context": call.params.get("context[]"), "filter_action": sent.get("filter_action")}
+        settings = {"context": call.params.get("context"), "filter_action": sent.get("filter_action")}
         match [call.method, *path]:
             case ["GET"]:
                 return Answer(200, list(self.filters.values()))
@@ -186,9 +201,18 @@ class MastodonStub:
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         url, form = urlsplit(self.path), self.rfile.read(int(self.headers["Content-Length"] or 0)).decode()
-        call = Call(unquote(url.path), parse_qs(url.query or form), self.headers["Authorization"], self.command)
+        if self.headers["Content-Type"] == "application/json":
+            form = urlencode(json.loads(form), doseq=True)
+        call = Call(
+            unquote(url.path).rstrip("/"), parse_qs(url.query or form), self.headers["Authorization"], self.command
+        )
         answer = self.server.stub.answer(call)
         if answer is HANG_UP:
+            return
+        if callable(answer):  # It gives the raw bytes, piece by piece.
+            with suppress(ConnectionError):
+                for piece in answer():
+                    self.wfile.write(piece)
             return
         body = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
         self.send_response(answer.code)

@@ -75,7 +75,7 @@ def connect(app: App, body: PastedToken) -> Identity:
 def begin_sign_in(app: App, request: Request, body: NewSignIn) -> SignIn:
     back_to = PASTED_CODE if body.paste_code else str(request.url_for("signed_in"))
     begun = app.accounts.begin_sign_in(body.server, back_to, body.permissions, keep_granted=body.keep_granted)
-    return SignIn(url=begun.url, state=begun.state, scopes=begun.scope.split())
+    return SignIn(url=begun.url, state=begun.state, scopes=begun.client.scope.split())
 
 
 @router.post("/account/sign-ins/{state}")

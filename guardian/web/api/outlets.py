@@ -37,7 +37,8 @@ class AtomAddresses(BaseModel):
 
 
 class FilterSyncChoice(Body):
-    enabled: bool
+    enabled: bool | None = None
+    """Left out, it stays on or off."""
     titles: Mapping[ShortText, ShortText] | None = None
     """Names for the filters, by value id. An empty one is the neutral name again."""
 
