@@ -1,5 +1,6 @@
 import pytest
 
+from policies.values import Reading, Value
 from tests.support.gateways import OWNER, Server, gateway_to
 from tests.support.mastodon_stub import status
 
@@ -27,7 +28,7 @@ def open_gateway(open_app, server, request):
     def open_(judging=True, to=server, **settings):
         app = open_app(gateway={"wait_seconds": 10 if judging else 0.1} | settings)
         app.accounts.connect(to.url, OWNER)
-        app.values.state("No football")
+        app.values.save(Value("", "No football", Reading("fold", "football")))
         if judging:
             app.worker.start()
             request.addfinalizer(app.worker.stop)
