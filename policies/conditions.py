@@ -76,13 +76,14 @@ def rule_on(reading: Reading, post: Post, came: Arrival, judged: Judgement | Non
         return OUTSIDE
     said = _said(reading, post, judged, loosely=reading.strength != "mild")
     is_judged = bool(reading.subject and judged and judged.matches)
-    if (reading.subject or reading.words) and not said and not is_judged:
-        return WAITING if reading.subject and judged is None else OUTSIDE
+    fits = said or is_judged or not (reading.subject or reading.words)
+    if not fits and (judged or not reading.subject):
+        return OUTSIDE
     for exception in reading.spared:
         if why := _spares(exception, reading, post, came, judged):
             # "Only English" is not about English posts, so it gives no reason for each of them.
-            return OUTSIDE if reading.is_of_every_post else Ruling("excepted", _sentence(why))
-    if reading.spares_matches and judged is None and not said:
+            return Ruling("excepted", _sentence(why)) if fits and not reading.is_of_every_post else OUTSIDE
+    if not said and judged is None and reading.judged.subject:
         return WAITING
     if is_judged and not any(says(_all_words(post), each) for each in reading.words):
         return Ruling("judged")
@@ -146,13 +147,15 @@ def _said(wanted: Description, post: Post, judged: Judgement | None, *, loosely:
     """A subject may be a name, so its own words count too, until a correction says otherwise."""
     overruled = bool(judged and judged.taught and not judged.matches)
     subject = [wanted.subject] if wanted.subject and wanted.kind == "subject" and loosely and not overruled else []
-    found = (each for each in (*wanted.words, *subject) if says(_all_words(post), each, is_a_name=each in wanted.words))
-    return [f"says “{each}”" for each in found][:1]
+    for each in (*wanted.words, *subject):
+        if says(_all_words(post), each, is_a_name=each in wanted.words):
+            return [f"says “{each}”"]
+    return []
 
 
 def _all_words(post: Post) -> str:
-    unwritten = [f"#{tag}" for tag in (*post.tags, *(post.quote.tags if post.quote else ()))]
-    return "\n".join([post.text, *unwritten])
+    unwritten = post.tags + post.quote.tags if post.quote else post.tags
+    return "\n#".join((post.text, *unwritten))
 
 
 def _spares(exception: Description, reading: Reading, post: Post, came: Arrival, judged: Judgement | None) -> list[str]:

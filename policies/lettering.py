@@ -31,6 +31,8 @@ def plain(text: str) -> str:
 
 def says(text: str, words: str, *, is_a_name: bool = True) -> bool:
     """Whether the text has these words, as words or inside a hashtag. A #hashtag is looked for among hashtags."""
+    if _first_part(words) not in _run_together(text):  # Most texts end here, and a feed has thousands.
+        return False
     wanted = _joined(words)
     if wanted and any(_holds(parts, wanted, is_a_name) for parts in _hashtags(text)):
         return True
@@ -40,6 +42,16 @@ def says(text: str, words: str, *, is_a_name: bool = True) -> bool:
 @lru_cache(maxsize=8192)
 def _plain_text(text: str) -> str:
     return plain(text)
+
+
+@lru_cache(maxsize=8192)
+def _run_together(text: str) -> str:
+    return _plain_text(text).replace("_", "")
+
+
+@lru_cache(maxsize=2048)
+def _first_part(words: str) -> str:
+    return "".join(_PART.findall(plain(words))[:1])
 
 
 @lru_cache(maxsize=4096)
@@ -56,9 +68,8 @@ def _pattern(words: str) -> re.Pattern[str]:
     pieces = re.split(r"(?<=\w)(?:[\s_-]+|')(?=\w)", wanted)
     start, end = (re.fullmatch(_LETTER, edge) for edge in (wanted[:1], wanted[-1:]))
     body = r"[\s_'\u2010-\u2015-]*".join(map(re.escape, pieces)) if wanted else "(?!)"
-    return re.compile(
-        (f"(?<!{_LETTER})" if start else "(?<!/)" * wanted.startswith("#")) + body + (f"(?!{_LETTER})" if end else "")
-    )
+    before = f"(?<!{_LETTER})" if start else "(?<!/)" * wanted.startswith("#")
+    return re.compile(before + body + (f"(?!{_LETTER})" if end else ""))
 
 
 @lru_cache(maxsize=2048)

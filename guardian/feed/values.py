@@ -199,8 +199,8 @@ class StatedValues:
             said = next((each for each in unclaimed if says_the_same(each.statement, draft.statement)), None)
             if said and not twin:
                 unclaimed.remove(said)
-                # "For a week", said again, is a week from now.
-                is_renewed = draft.reading.until and draft.reading.until != said.reading.until
+                # "For a week", said again, is a week from now. And what was unclear may be clear by now.
+                is_renewed = draft.reading.until or said.reading.question
                 twin = carried_over(said, draft.reading, draft.reading) if is_renewed else said
             found.append(twin or draft)
         return found

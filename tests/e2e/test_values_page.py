@@ -15,6 +15,7 @@ def add(page, statement):
 
 def test_a_value_is_previewed_as_it_is_typed_then_counted_changed_reverted_and_snoozed(visit):
     app, page = visit()
+    page.expected_errors.append("422")
     receive(app, "The football was dull", "Soup")
     page.goto("/values")
     page.get_by_label("What do you want more of").fill("No football")

@@ -133,6 +133,7 @@ def test_an_exception_needs_all_of_its_parts():
     assert ruled(reading, judged=housing, handle=OLA) == Ruling("excepted", f"It is about “housing” and is by @{OLA}.")
     assert ruled(reading, judged=housing).outcome == ruled(reading, judged=YES, handle=OLA).outcome == "judged"
     assert ruled(reading, judged=YES, handle=KIT).outcome == "excepted"
+    assert ruled(reading, handle=KIT).outcome == "outside"  # Not even a strict value waits for the judge there.
     assert reading.judged == fold("politics", exceptions=("housing",))
 
 
