@@ -35,7 +35,9 @@ def invented_detail(text: str, sources: Sequence[str]) -> str | None:
     """A number, link or name that is in none of the sources."""
     known = " ".join(sources).lower()
     details = re.findall(r"https?://\S+|\d+|(?<=[a-z,] )[A-Z]\w+", text)
-    return next((f"“{each}” is not in its sources" for each in details if each.lower() not in known), None)
+    # A fault quotes no word, since the log keeps it when the text is forgotten.
+    is_known = all(each.lower() in known for each in details)
+    return None if is_known else "it has a name, number or link that is not in its sources"
 
 
 def unsupported(text: str, sources: Sequence[str], entailer: Entailer) -> str | None:

@@ -48,6 +48,7 @@ class Scrubber:
             while tasks := store.work.waiting("scrub", _BATCH):
                 if memory_ids := [str(task.subject) for task in tasks if task.subject]:
                     erase_vectors(store, memory_ids)
+                store.outputs.unquote_flags()
                 erased = self._traces.last_erased()
                 self._traces.scrub()
                 self._scrub_backups()

@@ -21,7 +21,8 @@ _STEPS = {
         DELETE FROM main.memories WHERE {_MEMORY} AND id NOT IN (SELECT id FROM live.memories);
         INSERT INTO main.memory_words (memory_words) VALUES ('rebuild')""",
     "outputs": f"""
-        UPDATE main.outputs AS o SET (text, salt) = (SELECT text, salt FROM live.outputs WHERE id = o.id)
+        UPDATE main.outputs AS o SET (text, salt, details) =
+        (SELECT text, salt, details FROM live.outputs WHERE id = o.id)
         WHERE {_erased("output", "id, chain_hash")};
         DELETE FROM main.proposals WHERE log_id IN (SELECT id FROM main.outputs WHERE text IS NULL)""",
     "corrections": f"UPDATE main.corrections SET because = NULL WHERE {_erased('explanation', 'id, at')}",

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import re
 import secrets
 import sqlite3
 from collections.abc import Iterable, Sequence
@@ -15,6 +16,7 @@ from policies.disclosure import Disclosure, Generated
 
 _CHAINED = ("id", "at", "purpose", "model", "details", "text_hash")
 _VERIFIED_AT_ONCE = 500
+_Row = sqlite3.Row | dict[str, object]
 
 
 @dataclass(frozen=True)
@@ -154,6 +156,16 @@ class Outputs:
         )
         self._db.run_each("UPDATE outputs SET text = NULL, salt = ? WHERE id = ?", ((_seal(r), r["id"]) for r in rows))
 
+    def unquote_flags(self) -> None:
+        """In formats 1 and 2 a flag could quote a word of its text. Once that is forgotten, the word goes too."""
+        for row in self._db.rows(r"SELECT * FROM outputs WHERE text IS NULL AND instr(details, '\u201c')"):
+            before = self._db.scalar("SELECT chain_hash FROM outputs WHERE id < ? ORDER BY id DESC LIMIT 1", row["id"])
+            mended = dict(row) | {"details": re.sub(r"\\u201c.*\\u201d", "A word", row["details"])}
+            # The chain covers the flag, so a seal must take its place. One that was tampered with gets none.
+            seal = row["salt"] if _fault_in(row, before or "") else _seal_of_mended(before or "", mended)
+            sql = "UPDATE outputs SET text = NULL, details = ?, salt = ? WHERE id = ?"
+            self._db.rows(sql, mended["details"], seal, row["id"])
+
     def verify(self) -> LogCheck:
         """Checks the log as it stood at the start, a batch at a time, while others go on writing."""
         [(count, last, head)] = self._db.rows(
@@ -171,6 +183,8 @@ class Outputs:
 
 
 def _fault_in(row: sqlite3.Row, previous: str) -> str | None:
+    if row["text"] is None and row["salt"] == _seal_of_mended(previous, row):
+        return None
     if _chain_hash(previous, row) != row["chain_hash"]:
         return f"Entry {row['id']} was changed or moved, or one before it was removed."
     if row["text"] is not None:
@@ -193,7 +207,11 @@ def _seal(row: sqlite3.Row) -> str:
     return _hash("forgotten", row["chain_hash"])
 
 
-def _chain_hash(previous: str, row: sqlite3.Row) -> str:
+def _seal_of_mended(previous: str, row: _Row) -> str:
+    return _hash("mended", _chain_hash(previous, row), row["chain_hash"])
+
+
+def _chain_hash(previous: str, row: _Row) -> str:
     return _hash(previous, *(row[column] for column in _CHAINED))
 
 

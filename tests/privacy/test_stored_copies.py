@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.notes import files_with
+from tests.support.notes import files_with, note
 from tests.support.posts import settle
 
 FORMATS = Path(__file__).parents[1] / "store" / "formats"
@@ -102,3 +102,15 @@ def test_its_cards_can_still_be_confirmed_and_undone(upgraded):
 
     assert [each.statement for each in app.values.all()] == ["More birdwatching", "No gardening", "No tennis"]
     assert app.store.db.scalar("SELECT count(*) FROM actions WHERE change LIKE '%statement%'") == 0
+
+
+def test_a_word_that_an_old_flag_quotes_goes_with_its_text_and_the_log_stays_checkable(app, now):
+    [told], log = note(app, "I met Zanzibar."), app.store.outputs
+    for flag in ("Stopped: “Zanzibar” is not in its sources.", None):
+        log.append("Hi.", purpose="chat", model="old", inputs=[f"memory:{told.id}"], now=now(), flag=flag)
+    app.memory.forget([told.id])
+
+    assert (files_with(app, "zanzibar"), log.verify().fault) == ([], None)
+    assert log.newest(9, flagged=True)[0].flag == "Stopped: A word is not in its sources."
+    app.store.db.rows("UPDATE outputs SET model = 'human' WHERE id = 1")
+    assert "Entry 1 was changed" in log.verify().fault

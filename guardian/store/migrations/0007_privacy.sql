@@ -74,5 +74,6 @@ UPDATE days SET body = json_set(body, '$.by_value', (
     ))) FROM json_each(body, '$.by_value') tally
 )) WHERE kind = 'digest';
 
--- Those copies may be of words that were forgotten or deleted, and the backup has them too.
-INSERT OR IGNORE INTO work (kind, subject) SELECT 'scrub', 0 FROM days WHERE kind = 'digest' LIMIT 1;
+-- Those copies may be of words that were forgotten or deleted, and the backup has them too. So may a flag in the log.
+INSERT OR IGNORE INTO work (kind, subject) SELECT 'scrub', 0
+WHERE EXISTS (SELECT 1 FROM days WHERE kind = 'digest') OR EXISTS (SELECT 1 FROM outputs WHERE text IS NULL);
