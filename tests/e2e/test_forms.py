@@ -1,6 +1,7 @@
 """Forms keep what was typed, save what they show and explain a mistake in place, in real Chromium."""
 
 import tomllib
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -133,3 +134,21 @@ def test_the_model_that_the_form_shows_is_the_one_that_is_saved(visit, monkeypat
 
     expect(page.get_by_label("Model", exact=True)).to_have_value("tiny:1b")
     assert saved(app) == {"model": {"backend": "ollama", "name": "tiny:1b"}}
+
+
+def test_allowing_a_permission_leads_back_to_its_page_with_it_on(visit, mastodon):
+    app, page = visit(feed={"pictures": False})
+    page.allowed.add(urlsplit(mastodon.url).netloc)
+    page.get_by_label("Your Mastodon server").fill(mastodon.url)
+    press(page, "Sign in")
+    page.get_by_role("button", name="(@me)").click()
+    page.wait_for_url("**/welcome")
+    for path, button, said, filters_are_on in [
+        ("/settings/account", "Allow them", "Posts have these buttons.", False),
+        ("/settings/apps", "Allow it, and turn it on", "This is on.", True),
+    ]:
+        page.goto(path)
+        press(page, button)
+        page.get_by_role("button", name="(@me)").click()
+        expect(page.get_by_text(said)).to_be_visible()
+        assert (urlsplit(page.url).path, app.filter_sync.state().enabled) == (path, filters_are_on)

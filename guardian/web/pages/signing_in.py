@@ -33,7 +33,12 @@ def enter(request: Request, door: Door, code: str = "") -> Response:
 
 @router.get("/signed-in")
 def signed_in(app: App, state: str = "", code: str = "") -> Response:
+    """Back to the page whose button began it. That for filters says that it turns them on."""
     if not code:
         raise InputError(cause="Your server did not give Guardian access.", fix="Sign in again, and choose Authorize.")
+    is_first, asked = app.accounts.current() is None, app.accounts.newly_asked(state)
     app.accounts.finish_sign_in(state, code)
-    return RedirectResponse("/", 303)
+    if "filters" not in asked:
+        return RedirectResponse("/" if is_first else "/settings/account", 303)
+    app.filter_sync.configure(enabled=True)
+    return RedirectResponse("/settings/apps", 303)
