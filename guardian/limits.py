@@ -84,11 +84,6 @@ def _in_figures(fact: object) -> object:
     return f"{fact:,.12g}" if isinstance(fact, int | float) else fact
 
 
-def refuse_long_import(name: str, size: int) -> None:
-    if size > MAX_IMPORT_BYTES:
-        raise InputError(cause=f"{name} is over the limit of {MAX_IMPORT_BYTES // 2**20} MiB.", fix="Split it.")
-
-
 def refuse_long_values_file(size: int) -> None:
     if size > MAX_VALUES_FILE_BYTES:
         raise InputError(
