@@ -86,7 +86,7 @@ def test_a_browser_signed_out_from_another_keeps_its_words_until_it_is_back(visi
     press(page, "Remember it")
     expect(page.locator(".memory")).to_contain_text("I moved house.")
     page.goto("/settings/apps")
-    press(page, "Sign out")
+    press(page.locator(".entry", has_text="This one"), "Sign out")
     expect(page.get_by_role("heading", name="Sign in first")).to_be_visible()
 
 
