@@ -31,7 +31,7 @@ class Candidates:
         asked = period_in(query, clock.today())
         period = (day, day) if day else asked and (asked.first, asked.last)
         topic = (asked.cut_from(query) if asked else query).lower()
-        self._span = period and (clock.span(period[0])[0], clock.span(period[1])[1])
+        self._span = (clock.span(period[0])[0], clock.span(period[1])[1]) if period else None
         words = key_words(topic if names_a_topic(topic) else query)[:_MAX_QUERY_WORDS]
         self._by_words = self._search.by_words(words, _EACH_WAY, self._span)
         self._by_meaning = index.nearest(query, _EACH_WAY)

@@ -41,8 +41,13 @@ class Scrubber:
         db.set_moment("scrubbed_at", now)
         return True
 
-    def finish(self, _: Sequence[Task] = ()) -> Sequence[Task]:
-        """It strikes off its own tasks. The worker and whoever forgot may both come, and the second finds none."""
+    def step(self, _: Sequence[Task]) -> Sequence[Task]:
+        """For the worker. The scrub strikes off its own tasks."""
+        self.finish()
+        return ()
+
+    def finish(self) -> None:
+        """The worker and whoever forgot may both come, and the second finds none."""
         store = self._store
         with self._lock("scrub"):
             while tasks := store.work.waiting("scrub", _BATCH):
@@ -57,7 +62,6 @@ class Scrubber:
             with store.db.transaction():  # Which waits for a forgetting that has yet to commit.
                 if not store.work.waiting("scrub", 1):
                     self._unfinished.unlink(missing_ok=True)
-        return ()
 
     def _scrub_backups(self) -> None:
         folder = self._store.folder / BACKUPS

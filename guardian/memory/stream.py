@@ -39,7 +39,7 @@ class MemoryStream:
         self.biography = Biography(store, self._forgetter, self._editor, clock)
         self.imports = Importer(store, clock)
         self.handlers = [
-            Handler("scrub", 1, scrubber.finish, lambda: scrubber.is_due(clock.now())),
+            Handler("scrub", 1, scrubber.step, lambda: scrubber.is_due(clock.now())),
             Handler("check_index", 1, index.check),
             Handler("index", BATCH, index.add),
             Handler("supersede", 4, Superseder(store, index, models.entailer).mark),

@@ -5,7 +5,7 @@ import json
 import secrets
 import sqlite3
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from guardian.store.database import IN_LIST, Database, as_list, row_id, stamp
@@ -63,14 +63,14 @@ class Memories:
 
     def reword(self, memory: Memory, text: str) -> None:
         """What Guardian wrote becomes a note of the user's. Whether a fact has changed is worked out anew."""
-        kind, source = ("note", "user") if memory.log_id else (memory.kind, memory.source)
+        new = replace(memory, kind="note", source="user") if memory.log_id else memory
         with self._db.transaction():
             if memory.log_id:
                 self._lineage.erase([link("memory", memory.id)])
                 self._db.rows("UPDATE memories SET log_id = NULL, conversation = NULL WHERE id = ?", memory.id)
             self._db.rows(
                 "UPDATE memories SET text = ?, kind = ?, source = ?, importance = ? WHERE id = ?",
-                *(text, kind, source, importance_of(kind, text), memory.id),
+                *(text, new.kind, new.source, importance_of(new.kind, text), memory.id),
             )
 
     def supersede(self, old: Iterable[Memory], new: Memory) -> None:
