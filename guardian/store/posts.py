@@ -162,14 +162,6 @@ class Posts:
         found = self._db.scalar("SELECT max(fetched_at) FROM posts WHERE fetched_at < ?", stamp(moment))
         return datetime.fromisoformat(found) if found else None
 
-    def to_check_again(self, server: str, *, since: datetime, seen_before: datetime, limit: int) -> list[StoredPost]:
-        """By turns the newest posts, where most edits happen, and those that have waited longest."""
-        due = "WHERE +server = ? AND fetched_at >= ? AND checked_at < ?"
-        params = server, stamp(since), stamp(seen_before)
-        newest = self._select(f"{due} {_NEWEST_FIRST} LIMIT ?", *params, limit)
-        waiting = self._select(f"{due} ORDER BY checked_at, feed_at DESC LIMIT ?", *params, limit)
-        return list({each.id: each for pair in zip(newest, waiting, strict=False) for each in pair}.values())[:limit]
-
     def counts_by_author(self, handles: Iterable[str], start: datetime, end: datetime) -> dict[str, int]:
         packed = self._db.scalar(
             f"""SELECT json_group_object(handle, posts) FROM (SELECT handle, count(*) AS posts FROM shown_posts
@@ -177,9 +169,6 @@ class Posts:
             *(as_list(handles), stamp(start), stamp(end)),
         )
         return dict(json.loads(packed))
-
-    def mark_checked(self, post_id: str, now: datetime) -> None:
-        self._db.rows("UPDATE posts SET checked_at = ? WHERE id = ?", stamp(now), post_id)
 
     def last_id(self) -> int:
         return int(self._db.scalar("SELECT coalesce(max(id), 0) FROM posts"))
