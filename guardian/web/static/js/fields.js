@@ -35,7 +35,6 @@ export async function fieldsOf(form, submitter) {
     const [name, inner] = field.name.split(".");
     const [target, value] = [items.get(field.closest("[data-item]")) ?? fields, await valueOf(field)];
     target[name] = inner ? { ...target[name], [inner]: value } : value;
-    if (field.dataset.nameIn) target[field.dataset.nameIn] = field.files[0].name;
   }
   return fields;
 }
