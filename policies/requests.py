@@ -31,7 +31,8 @@ _NO = r"(?:no|nope|cancel|don't|never ?mind|leave it)\b"
 _COURTESY = r"(?:please|thanks|thank you|and)\b"
 _MORE_ASSENT = rf"(?:[^\w?]*(?:{_YES}|{_COURTESY}))*+"
 _ANSWERS: dict[RequestKind, str] = {
-    "yes": rf"(?:{_COURTESY}\W*)*{_YES}{_MORE_ASSENT}(?:[^\w?]*(\w+) (?:it|that|them|those)(?: all)?\b{_MORE_ASSENT})?"
+    "yes": r"(?!ok\w*\W+forget it)"  # Which may mean "never mind".
+    rf"(?:{_COURTESY}\W*)*{_YES}{_MORE_ASSENT}(?:[^\w?]*(\w+) (?:it|that|them|those)(?: all)?\b{_MORE_ASSENT})?"
     r"[^\w?]*",
     "no": rf"(?:{_COURTESY}\W*)*{_NO}(?:\W*(?:{_NO}|{_COURTESY}))*\W*",
 }
@@ -72,12 +73,16 @@ _WISH = re.compile(
 
 
 def request_in(message: str) -> Asked | None:
-    """A request opens a sentence. What the user quotes or pastes asks for nothing."""
-    message = message.replace("’", "'")
+    """An answer is the whole message."""
     for kind, pattern in _ANSWERS.items():
-        if found := re.fullmatch(pattern, message, re.IGNORECASE):
+        if found := re.fullmatch(pattern, message.replace("’", "'"), re.IGNORECASE):
             return Asked(kind, " ".join(filter(None, found.groups())))
-    for sentence in map(without_courtesy, own_sentences(message)):
+    return order_in(message)
+
+
+def order_in(message: str) -> Asked | None:
+    """It opens a sentence. What the user quotes or pastes asks for nothing."""
+    for sentence in map(without_courtesy, own_sentences(message.replace("’", "'"))):
         for kind, pattern in _REQUESTS:
             if found := re.fullmatch(pattern, sentence, re.IGNORECASE):
                 return Asked(kind, found[1].strip() if found.groups() else "")

@@ -195,7 +195,7 @@ def test_forgetting_by_topic_takes_one_sentence_of_the_biography_and_undo_puts_i
         ("Mute football", "Yes, mute it", True),
         ("Mute football", "Yes, go ahead and do that", True),
         ("Mute football", "Yes, mute tennis", False),
-        ("Mute football", "ok forget it", False),
+        ("Forget everything about ferrets", "ok forget it", False),
     ],
 )
 def test_only_a_plain_yes_to_the_change_just_shown_confirms_it(app, request_, answer, confirms):
@@ -203,6 +203,12 @@ def test_only_a_plain_yes_to_the_change_just_shown_confirms_it(app, request_, an
     action = extras(app, say(app, request_)).action
     say(app, answer)
     assert app.actions.get(action.id).state == ("done" if confirms else "proposed")
+
+
+def test_with_nothing_waiting_an_ok_only_opens_a_request(app):
+    for message in ("Mute football", "yes", "ok, undo that"):
+        say(app, message)
+    assert app.values.all() == []
 
 
 def test_a_settled_card_points_to_its_value(app):

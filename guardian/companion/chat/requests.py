@@ -17,7 +17,7 @@ from guardian.store.lineage import link
 from guardian.store.turns import Attachments
 from guardian.understanding.commitments import hours_in
 from policies.memories import Memory
-from policies.requests import Asked, agrees_to
+from policies.requests import Asked, agrees_to, order_in
 from policies.values import Hours
 from policies.wording import meaning_of
 from policies.words import counted, stems
@@ -37,7 +37,8 @@ class Requests:
         """None if it was ordinary talk after all."""
         match asked.kind:
             case "yes" | "no":
-                return self._settle(asked, earlier)
+                settled, order = self._settle(asked, earlier), order_in(said.text)  # As in "ok, undo that".
+                return self.answer(order, said, earlier) if order and not settled else settled
             case "undo":
                 return self._undo(earlier)
             case "find":
