@@ -2,8 +2,8 @@
 
     python benchmarks/import_speed.py [--days 3650] [--model NAME]
 
-The diary is generated: a file for each day, of five paragraphs. With no `--model` there is no language model, so the
-times are those of all that Guardian does around one: saving, routing and recall.
+The diary is generated: a file for each day, of five paragraphs. The default model is tiny, so that the times show what
+Guardian does around it: saving, routing and recall.
 """
 
 import argparse
@@ -50,9 +50,9 @@ def report(phase: str, api: httpx.Client, goes_on: Callable[[int], bool]) -> Non
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--days", type=int, default=3650)
-    parser.add_argument("--model", help="A model of the local Ollama")
+    parser.add_argument("--model", default="smollm2:135m", help="A model of the local Ollama")
     options = parser.parse_args()
-    model = {"model__backend": "ollama", "model__name": options.model} if options.model else {"model__backend": "none"}
+    model = {"model__backend": "ollama", "model__name": options.model}
     files = diary(options.days)
     with serving(schedule__enabled="false", **model) as served, ThreadPoolExecutor(1) as background:
         api = served.api

@@ -48,15 +48,15 @@ class Dater:
         self.orders_shown |= {stamp.order} if stamp.order else set()
         if stamp.is_ambiguous and not self._order:
             self.ambiguous = self.ambiguous or written
-        at = stamp.moment(self._order, self.today) if stamp.date.year else self._with_year(stamp)
+        at = stamp.moment(self._order, self.today) if stamp.written.year else self._with_year(stamp)
         if at is None:
-            order = f" when read {self._order}" if self._order and stamp.date.either_order else ""
+            order = f" when read {self._order}" if self._order and stamp.written.either_order else ""
             raise ValueError(f"“{written}” is no date{order}. Write it as year-month-day, as in 2026-03-01")
-        if not (stamp.date.year or self._year or self._last):
+        if not (stamp.written.year or self._year or self._last):
             self.yearless = self.yearless or written
             return Dated(self._clock.instant(at), written.lower())
         self._last = at.date()
-        return Dated(self._clock.instant(at), written.lower() if stamp.date.year else f"{written.lower()} {at.year}")
+        return Dated(self._clock.instant(at), written.lower() if stamp.written.year else f"{written.lower()} {at.year}")
 
     def _with_year(self, stamp: Stamp) -> datetime | None:
         """A heading's year holds until the entries run on into January."""
@@ -64,7 +64,7 @@ class Dater:
         if not self._year or (nearest and self._last and timedelta(0) <= nearest.date() - self._last <= _NEW_YEAR):
             self._year = self._year and nearest and nearest.year
             return nearest
-        return replace(stamp, date=replace(stamp.date, year=self._year)).moment(self._order, self.today)
+        return replace(stamp, written=replace(stamp.written, year=self._year)).moment(self._order, self.today)
 
     def of_field(self, written: str) -> datetime:
         """A cell or a JSON value that holds a time and nothing else."""
@@ -87,5 +87,7 @@ def whole_stamp(text: str) -> Stamp | None:
     stamp = stamp_in(text) if len(text) < 80 else None
     rest = text[: stamp.start] + text[stamp.end :] if stamp else ""
     return (
-        stamp if stamp and stamp.date.day and re.fullmatch(r"\W*(?:[A-Z]{2,5}|[+-][\d:]+|г|\w+day)?\W*", rest) else None
+        stamp
+        if stamp and stamp.written.day and re.fullmatch(r"\W*(?:[A-Z]{2,5}|[+-][\d:]+|г|\w+day)?\W*", rest)
+        else None
     )

@@ -54,7 +54,7 @@ class Notes:
         """The level of a heading that merely mentions a year, and the year to go back to after it."""
         self._titles: list[tuple[int, str]] = []
         self._lines: list[str] = []
-        self._is_quote = False
+        self._is_quote, self._first_line = False, 0
 
     def entries(self) -> Iterator[Entry]:
         body = self._read_head()
@@ -64,6 +64,7 @@ class Notes:
         around: list[Token] = []
         quotes: list[bool] = []
         source = body.split("\n")
+        self._first_line = next((number for number, line in enumerate(source) if line.strip()), 0)
         for token in tokens:
             around = around[: token.level] + [token] * (token.nesting == 1)
             if token.type == "blockquote_open":  # Obsidian's callouts are the user's own words.
@@ -91,12 +92,12 @@ class Notes:
                     yield from self._heading(line, level, in_list)
                 elif in_list and len(around) == 3 and _is_numbered_by_its_day(source[number].strip()):
                     yield from self._line(source[number].strip(), in_list=False)
-                elif not any(map(str.strip, source[:number][:50])) and _is_a_title_with_a_year(line):
+                elif number == self._first_line and _is_a_title_with_a_year(line):
                     yield from self._heading(line, 1, in_list)
                 else:
                     yield from self._line(line, in_list)
-        if not level:
-            yield from self._flush() if self._lines else ()
+        if self._lines and not level:
+            yield from self._flush()
 
     def _read_head(self) -> str:
         """Takes the dates of the path and the front matter, and gives the text with the latter blanked."""
@@ -114,7 +115,7 @@ class Notes:
         front = _FRONT_MATTER.match(self._text)
         stated = (re.search(rf"(?im)^(?:{label}) *[:=](.*)", front[2] if front else "") for label in _LABELS)
         for value in (each[1] for each in stated if each and not (self._of_file and self._of_file.is_firm)):
-            if (stamp := stamp_in(value)) and stamp.date.day:
+            if (stamp := stamp_in(value)) and stamp.written.day:
                 with fault_at(str(self._path), "its front matter"):
                     self._of_file = _Day(self._dater.read(stamp, value))
                 break
@@ -126,9 +127,9 @@ class Notes:
         if self._month and _DAY_ALONE.fullmatch(title) and (stamp := whole_stamp(f"{title} {self._month}")):
             return stamp, f"{title} {self._month}"
         stamp = stamp_in(title[:200])
-        if not stamp or not stamp.date.day or stamp.is_a_range:
+        if not stamp or not stamp.written.day or stamp.is_a_range:
             return None, title
-        if stamp.date.maybe_a_number and not (stamp.date.either_order and stamp.date.year):
+        if stamp.written.maybe_a_number and not (stamp.written.either_order and stamp.written.year):
             is_set_off = not title[: stamp.start].strip(_DECORATION) and _AFTER_A_DATE.match(title, stamp.end)
             return stamp if is_set_off else None, title
         return stamp, title
@@ -157,8 +158,8 @@ class Notes:
         title = title.replace("_", " ").strip(_DECORATION)
         for month in (title, f"{title} {self._dater.year}"):
             stamp = stamp_in(month[:200])
-            if stamp and not stamp.date.day and (stamp.start, stamp.end) == (0, len(month)):
-                self._dater.year, self._month = stamp.date.year, month
+            if stamp and not stamp.written.day and (stamp.start, stamp.end) == (0, len(month)):
+                self._dater.year, self._month = stamp.written.year, month
                 return True
         years = _YEAR.findall(title)
         if len(years) != 1 or int(years[0]) > self._dater.today.year:
@@ -185,7 +186,7 @@ class Notes:
         """A date that labels a line, and the rest. One that starts a sentence is part of the sentence."""
         bare, day = line.lstrip("*_[(=- "), self._day
         stamp = stamp_in(bare[:80]) if re.match(r"\D{0,24}\d", bare) else None
-        if not stamp or stamp.start or not stamp.date.day or stamp.is_spoken_of:
+        if not stamp or stamp.start or not stamp.written.day or stamp.is_spoken_of:
             return None
         gap = _AFTER_A_DATE.match(bare, stamp.end)
         rest = bare[gap.end() if gap else stamp.end :].lstrip("*_]). ") if bare[stamp.end :].strip(_DECORATION) else ""
@@ -193,13 +194,16 @@ class Notes:
         if day and day.is_firm:  # As in jrnl's folders, where each entry of a day has its time.
             is_that_day = stamp.clock and moment and moment.date() == self._dater.day_of(day.dated)
             return (_Day(self._dater.read(stamp, bare), day.level, is_firm=True), rest) if is_that_day else None
-        is_a_label = not rest or gap or stamp.clock or (stamp.date.year and not rest[0].islower())
+        is_a_label = not rest or gap or stamp.clock or (stamp.written.year and not rest[0].islower())
         is_a_log = bare[0].isdigit() and bare[4:5] in "-/" and not re.match(r"(?:is|was|will)\b", rest)
         is_content = (
             (in_list and day and not day.by_list_item)
             or (line.startswith("[[") and (rest or self._of_file))
             or (rest and moment and moment.date() > self._dater.today)
-            or (stamp.date.maybe_a_number and not (moment and stamp.date.year and (gap or stamp.date.either_order)))
+            or (
+                stamp.written.maybe_a_number
+                and not (moment and stamp.written.year and (gap or stamp.written.either_order))
+            )
         )
         if is_content or not (is_a_label or is_a_log):
             return None
@@ -225,12 +229,12 @@ class Notes:
 def _is_numbered_by_its_day(line: str) -> bool:
     """Markdown takes "25. Januar 2026" for the 25th item of a list."""
     stamp = stamp_in(line[:80]) if line[:1].isdigit() else None
-    return bool(stamp and not stamp.start and (stamp.date.year or stamp.end == len(line)))
+    return bool(stamp and not stamp.start and (stamp.written.year or stamp.end == len(line)))
 
 
 def _is_a_title_with_a_year(line: str) -> bool:
     is_short = len(line.split()) <= 4 and not line.endswith((".", "!", "?"))
-    return bool(is_short and _YEAR.search(line) and not ((stamp := stamp_in(line)) and stamp.date.day))
+    return bool(is_short and _YEAR.search(line) and not ((stamp := stamp_in(line)) and stamp.written.day))
 
 
 def _only_links_days(line: str) -> bool:

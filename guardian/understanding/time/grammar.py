@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import time, tzinfo
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
@@ -63,7 +63,7 @@ class _Parser:
         while self._at < len(self._words):
             parts: list[Part] = []
             while self._next().roles or parts:
-                if not (part := self._try(lambda: self._part(parts[-1] if parts else None))):  # noqa: B023
+                if not (part := self._try(partial(self._part, parts[-1] if parts else None))):
                     break
                 parts.append(part)
             if not parts:
@@ -91,7 +91,7 @@ class _Parser:
     def _cued(self, start: int, cues: list[str], before: Part | None) -> Part | None:
         has_article = False
         while (cues or before) and (word := self._next()).roles.keys() & {"the", "at"}:
-            if (not cues and "the" not in word.roles) or self._peek(lambda: self._length(cues)):
+            if (not cues and "the" not in word.roles) or self._peek(partial(self._length, cues)) is not None:
                 break
             has_article, self._at = True, self._at + 1
         opening = self._next()
@@ -104,7 +104,7 @@ class _Parser:
         elif isinstance(term, Clock):
             cues = [cue for cue in cues if cue not in ("every", "for", "in") or term.marked]
         cue = cues[0] if cues else "every" if "daily" in opening.roles else None
-        term, last = self._try(lambda: self._range(term, cues)) or (term, None)
+        term, last = self._try(partial(self._range, term, cues)) or (term, None)
         if last and "from" in cues:
             cue = "from"
         part = Part(start, self._end(), cue, term, last)
@@ -206,7 +206,7 @@ class _Parser:
         pieces = re.findall(r"\d+", word.key)
         if "year_first" in word.roles:
             digits = pieces if len(pieces) > 1 else (word.key[:4], word.key[4:6], word.key[6:8])
-            return Date(*map(int, digits), maybe_a_number=len(pieces) == 1)
+            return Date(int(digits[0]), int(digits[1]), int(digits[2]), maybe_a_number=len(pieces) == 1)
         year = int(pieces[2]) if len(pieces) > 2 else None
         dotted, short = "." in word.key, year is None or year < 100
         return Date(year, int(pieces[1]), int(pieces[0]), either_order=not dotted, maybe_a_number=short)
@@ -317,7 +317,7 @@ class _Parser:
         if self._take("fortnight"):
             return Length("week", 2)
         word = self._take(*UNITS)
-        return word and Length(next(unit for unit in UNITS if unit in word.roles), 1)
+        return Length(next(unit for unit in UNITS if unit in word.roles), 1) if word else None
 
     def _shift(self, cues: list[str], has_article: bool) -> Shift | None:
         if (part := self._number("today")) is not None:
@@ -396,7 +396,7 @@ class _Parser:
 
     def _number(self, *roles: str) -> int | None:
         word = self._take(*roles)
-        return word and next(word.roles[role] for role in roles if role in word.roles)
+        return next(word.roles[role] for role in roles if role in word.roles) if word else None
 
     def _try(self, read: Callable[[], T | None]) -> T | None:
         """Moves on only if something is read."""

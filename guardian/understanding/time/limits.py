@@ -184,7 +184,7 @@ class _Reading:
     def _edges(self, cue: str | None, period: Period, clock: Part | None, part: DayPart | None) -> list[datetime]:
         """A named day is included, since a spoiler shown early cannot be taken back."""
         if clock and isinstance(clock.term, Clock):
-            times = clock.term.times(part and part.part)
+            times = clock.term.times(part.part if part else None)
             waking = [each for each in times if each >= DAWN] or times
             day = period.first + DAY * (waking == [time()] and cue in _ENDS)
             return [clock.term.local(each, day, self._now.tzinfo) for each in waking]

@@ -18,7 +18,7 @@ _HALF_A_YEAR = 183 * DAY
 class Stamp:
     start: int
     end: int
-    date: Date
+    written: Date
     clock: Clock | None = None
     is_spoken_of: bool = False
     """It has a preposition, which its span includes: "plan for 9 April"."""
@@ -27,19 +27,19 @@ class Stamp:
     @property
     def is_ambiguous(self) -> bool:
         """Whether it is another day with its day and month the other way round, and nothing in it says which."""
-        return self.date.either_order and len(self.date.periods(date(2000, 12, 31), ahead=False)) > 1
+        return self.written.either_order and len(self.written.periods(date(2000, 12, 31), ahead=False)) > 1
 
     @property
     def order(self) -> DateOrder | None:
         """What 25/03/2026 shows of the dates around it."""
-        day, month = self.date.day or 0, self.date.month or 0
-        if not self.date.either_order or (day > 12) == (month > 12):
+        day, month = self.written.day or 0, self.written.month or 0
+        if not self.written.either_order or (day > 12) == (month > 12):
             return None
         return "day-first" if day > 12 else "month-first"
 
     def moment(self, order: DateOrder | None, today: date, near: date | None = None) -> datetime | None:
         """Noon if it has no time, and None if there is no such day. With no year, it is the nearest to `near`."""
-        written = self.date
+        written = self.written
         if written.either_order and order:
             written = written.swapped if order == "month-first" else replace(written, either_order=False)
         latest = today if written.year or near is None else min(today, near + _HALF_A_YEAR)
@@ -54,7 +54,7 @@ def stamp_in(text: str) -> Stamp | None:
     if not re.search(r"\d", text):
         return None
     found = filter(None, (_stamp(text, language) for language in ("en", *languages_with_a_month_in(text))))
-    return min(found, key=lambda each: (not each.date.day, each.start, -each.end), default=None)
+    return min(found, key=lambda each: (not each.written.day, each.start, -each.end), default=None)
 
 
 def _stamp(text: str, language: str) -> Stamp | None:

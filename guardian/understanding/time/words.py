@@ -144,6 +144,6 @@ def _from_cldr(language: str) -> Iterator[tuple[str, str, int]]:
             yield from ((name, role, number) for number, name in names[context]["wide"].items())
     for (number, name), ending in product(locale.days["format"]["wide"].items(), filter(None, endings.split(", "))):
         yield name + ending, "weekdays", number
-    for unit, count, length in product(UNITS, (1, 2), ("long", "short")):
-        name = format_unit(count, f"duration-{unit}", length, locale=locale)
-        yield re.sub(r"[\d.]", "", name), unit, 0
+    for unit, count in product(UNITS, (1, 2)):
+        for length in ("long", "short"):
+            yield re.sub(r"[\d.]", "", format_unit(count, f"duration-{unit}", length, locale=locale)), unit, 0
