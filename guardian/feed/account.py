@@ -124,7 +124,7 @@ class Accounts:
         """Whom the user follows, its media hosts, and unrecorded scopes. Once an hour, and under the sync's lock."""
         db, now, account, api = self._store.db, self._clock.now(), self.required(), self.api()
         learnt = db.moment("server_learnt_at")
-        if api is None or (learnt and abs(now - learnt) < _SERVER_FACTS_LAST):
+        if api is None or self._store.sources.wait_until(now) or (learnt and abs(now - learnt) < _SERVER_FACTS_LAST):
             return
         with suppress(GuardianError):  # The next sync tries again.
             db.set_state("media_origins", " ".join(media_origins(api)))

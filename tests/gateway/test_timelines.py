@@ -79,6 +79,7 @@ def test_a_link_card_or_a_filter_of_the_users_that_comes_later_counts(open_gatew
 def test_a_post_not_judged_in_time_is_shown_and_is_judged_later(open_gateway, publish):
     publish(MATCH)
     gateway = open_gateway(judging=False, folded="omit")
+    gateway.running.app.values.state(None, {"subject": "football games"}, "1")  # Its own words would fold at once.
     assert list(map(titles, gateway.get(HOME).json())) == [[]]
     settle(gateway.running.app)
     assert gateway.get(HOME).json() == []
