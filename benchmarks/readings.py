@@ -1,66 +1,84 @@
-"""How often a sentence is read with the right action and subject.
+"""How often a sentence is read rightly, asked about, or silently misread.
 
-    python benchmarks/readings.py [CASES.jsonl]
+    python benchmarks/readings.py [--doubt 0.1 0.2 …] [--show]
 
-Each line holds `statement` and `action`, and may hold `subject` and `kind`.
-The cases in data/readings.jsonl are model-written and model-labelled.
+Each wish in data/wishes.txt has its slots marked. It is right if the reader does what those slots say, or asks where
+they leave a question; subjects may differ by wording that the judge would hardly tell apart. So this measures the
+tagger and its doubt, and the tests hold the step from slots to readings. data/readings.jsonl has only actions.
+Both are model-written and model-labelled, and the reader is fitted to neither.
 """
 
 import argparse
 import json
-import re
-import statistics
-import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from guardian.feed.reading import read_value
 from guardian.models.embeddings import POST_EMBEDDER, SentenceEmbedder
-from guardian.models.types import Embedder
-from policies.values import Reading
+from guardian.understanding.time import limits_in
+from guardian.understanding.wishes import read_wishes, tagging
+from guardian.understanding.wishes.markup import sections_of, tagged
+from guardian.understanding.wishes.reader import Reader
+from guardian.understanding.wishes.terms import Glossary
+from policies.values import Person, Wish
+from policies.wording import meaning_of
 
+DATA = Path(__file__).parent / "data"
 NOW = datetime(2026, 3, 4, 15, tzinfo=UTC)
+PEOPLE = [
+    Person("wanda@hill.example", "Wanda Prell", followed=True),
+    Person("ikane@dale.example", "Idris Kane :verified:", followed=True),
+    Person("pip@dale.example", "Pip", followed=True),
+    Person("jonas@hill.example", "Jonas Ek", followed=True),
+    Person("jw@dale.example", "Jonas Wirth", followed=True),
+]
+EMBEDDER = SentenceEmbedder(POST_EMBEDDER)
+
+Outcome = tuple[str, list[Wish]]
 
 
-def words(subject: str) -> set[str]:
-    return set(re.findall(r"\w+", subject.lower())) - {"a", "an", "the", "and", "or"}
+def read(text: str) -> list[Wish]:
+    return read_wishes(text, now=NOW, embedder=EMBEDDER, people=PEOPLE)
 
 
-def report(cases: list[dict[str, str]], readings: list[Reading]) -> None:
-    pairs = list(zip(cases, readings, strict=True))
-    right = [(case, reading) for case, reading in pairs if reading.action == case["action"]]
-    wrong = [(case, reading) for case, reading in pairs if reading.action != case["action"]]
-    for case, reading in wrong:
-        print(f"{reading.action}{' (asked)' * bool(reading.question)}, not {case['action']}: {case['statement']}")
-    subjects = [(case, reading) for case, reading in right if "subject" in case]
-    for case, reading in subjects:
-        if words(case["subject"]) != words(reading.subject):
-            print(f"subject {reading.subject!r}, not {case['subject']!r}: {case['statement']}")
-
-    turned = sum({case["action"], reading.action} == {"fold", "raise"} for case, reading in wrong)
-    asked = sum(reading.question is not None for _, reading in wrong)
-    print(f"\naction right: {len(right)}/{len(pairs)} ({len(right) / len(pairs):.1%})")
-    print(f"of the {len(wrong)} others: {turned} turned round, {asked} answered with a question")
-    if subjects:
-        exact = sum(words(case["subject"]) == words(reading.subject) for case, reading in subjects)
-        covered = sum(words(case["subject"]) <= words(reading.subject) for case, reading in subjects)
-        kinds = sum(case.get("kind", "subject") == reading.kind for case, reading in subjects)
-        print(f"of {len(subjects)} subjects: {exact} exact, {covered} with no word lost, {kinds} of the right kind")
+def by_slots(lines: Iterable[str]) -> Iterator[Outcome]:
+    for marked in map(tagged, lines):
+        reader = Reader(Glossary(PEOPLE, limits_in(marked.text, NOW), EMBEDDER), NOW)
+        meant, got = reader.read(marked), read(marked.text)
+        yield _outcome(got, is_right=reader.are_alike(meant, got)), [Wish(marked.text, each.reading) for each in got]
 
 
-def run(path: Path, embedder: Embedder) -> None:
-    cases = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
-    embedder.embed(["Load the model before the clock starts."])
-    readings, seconds = [], []
-    for case in cases:
-        started = time.perf_counter()
-        readings.append(read_value(case["statement"], now=NOW, embedder=embedder))
-        seconds.append(time.perf_counter() - started)
-    report(cases, readings)
-    print(f"first call {seconds[0]:.1f} s, median call {statistics.median(seconds) * 1000:.0f} ms")
+def by_action(lines: Iterable[str]) -> Iterator[Outcome]:
+    for case in map(json.loads, lines):
+        got = read(case["statement"])
+        is_right = got[0].reading.action == case["action"]
+        yield _outcome(got, is_right=is_right), [Wish(case["statement"], each.reading) for each in got]
+
+
+def _outcome(got: list[Wish], *, is_right: bool) -> str:
+    return "right" if is_right else "asked" if got[0].reading.question else "wrong"
+
+
+def report(name: str, outcomes: Iterable[Outcome], *, show: bool) -> None:
+    counts = Counter[str]()
+    for outcome, wishes in outcomes:
+        counts[outcome] += 1
+        if show and outcome != "right":
+            readings = [each.reading for each in wishes]
+            said = [each.question or meaning_of(each, UTC) for each in readings]
+            print(f"  {outcome}: {wishes[0].words} ->", *said, *(f"[{each.label}]" for each in readings[0].choices))
+    shares = (f"{each} {counts[each] / counts.total():.1%}" for each in ("right", "asked", "wrong"))
+    print(f"{name}, {counts.total()} sentences:", ", ".join(shares))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("cases", nargs="?", type=Path, default=Path(__file__).parent / "data" / "readings.jsonl")
-    run(parser.parse_args().cases, SentenceEmbedder(POST_EMBEDDER))
+    parser.add_argument("--doubt", type=float, nargs="+", default=[tagging.DOUBT], help="thresholds to try")
+    parser.add_argument("--show", action="store_true", help="list the sentences that were not read rightly")
+    args = parser.parse_args()
+    for tagging.DOUBT in args.doubt:
+        print(f"Asking at a chance of {tagging.DOUBT}")
+        for section, wishes in sections_of(DATA / "wishes.txt").items():
+            report(section, by_slots(wishes), show=args.show)
+        report("actions", by_action((DATA / "readings.jsonl").read_text("utf-8").splitlines()), show=args.show)

@@ -1,0 +1,107 @@
+"""Reads the example files, and draws labelled sentences from them. docs/wishes.md explains the markup."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import cast
+
+from guardian.understanding.wishes.tags import ROLES, TAGS, Force, Link, Slot, Stance, Tagged
+
+FOLDER = Path(__file__).parent / "examples"
+_FORCES: dict[str, Force] = {"": "normal", "-": "less", "~": "mild", "!": "absolute"}
+_CHOICE = re.compile(r"\[([^\[\]]*)\]")
+_REFERENCE = re.compile(r"\$([a-z_]+)")
+_MARK = re.compile(r"(<[a-z]+[-~!]? |\{[a-z_]+ |[>}^])")
+_UNSPACED_FILES = ("ja", "zh")
+_NEEDLESS_SPACE = re.compile(r"(?<![A-Za-z]) | (?![A-Za-z0-9])")
+_TYPO_RATE = 0.025
+
+Sections = dict[str, list[str]]
+
+
+def sections_of(path: Path) -> Sections:
+    sections: Sections = defaultdict(list)
+    name = ""
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("== "):
+            name = line[3:]
+        elif line and not line.startswith("# "):
+            for entry in line.split(" | "):
+                times, _, rest = entry.partition("* ")
+                sections[name] += [rest] * int(times) if rest and times.isdigit() else [entry]
+    return sections
+
+
+def drawn(count: int) -> Iterator[Tagged]:
+    """Always the same ones. A language's share of them follows the size of its file."""
+    common = sections_of(FOLDER / "common.txt")
+    sizes = {
+        path: len(path.read_text("utf-8").encode()) for path in sorted(FOLDER.glob("*.txt")) if path.stem != "common"
+    }
+    for path, size in sizes.items():
+        own, chance = sections_of(path), random.Random(path.stem)
+        sections = {name: common.get(name, []) + own.get(name, []) for name in common | own}
+        for _ in range(count * size // sum(sizes.values())):
+            yield tagged(_as_typed(_sentence(sections, chance), chance, path.stem in _UNSPACED_FILES))
+
+
+def tagged(marked: str) -> Tagged:
+    """From a sentence with its markup, such as `please <fold no {subject golf}>`."""
+    text, slots, clauses, is_for_the_feed = "", list[Slot](), list[tuple[int, int]](), True
+    stance, force, role, opened, begun = "bare", _FORCES[""], "", 0, 0
+    link: Link = "new"
+    for piece in _MARK.split(marked):
+        if piece.startswith("<"):
+            stance, opened, link = piece[1:].rstrip("-~! "), len(text), "new"
+            force, is_for_the_feed = _FORCES[piece[1 + len(stance) : -1]], is_for_the_feed and stance != "other"
+        elif piece.startswith("{"):
+            role, begun = piece[1:-1], len(text)
+        elif piece == "}":
+            if role not in ROLES or stance not in TAGS["stance"]:
+                raise ValueError(f"Unknown markup in {marked!r}")
+            slots.append(Slot(text[begun:], begun, len(text), role, cast(Stance, stance), force, link))
+            link = "narrows"
+        elif piece == ">":
+            clauses.append((opened, len(text)))
+        elif piece == "^":
+            link = "listed"
+        else:
+            text += piece
+    return Tagged(text, tuple(slots), tuple(clauses), is_for_the_feed)
+
+
+def _sentence(sections: Sections, chance: random.Random) -> str:
+    def expanded(entry: str) -> str:
+        while _CHOICE.search(entry):  # A zero-width space keeps "$day[s]" from becoming "$days".
+            entry = _CHOICE.sub(lambda found: "\u200b" + chance.choice(found[1].split("/")), entry)
+        return _REFERENCE.sub(lambda found: expanded(chance.choice(sections[found[1]])), entry)
+
+    while True:
+        try:
+            return expanded("$sentence").replace("␣", " ").replace("\u200b", "")
+        except KeyError:  # The language has no such section.
+            continue
+
+
+def _as_typed(marked: str, chance: random.Random, is_unspaced: bool) -> str:
+    """With the capitals, apostrophes and slips of one typist or another."""
+    lettering = chance.choices([str, str.lower, str.upper], [60, 38, 2])[0]
+    apostrophe, is_tidy = chance.choice(["'", "'", ""]), chance.random() < 0.4
+
+    def slip(found: re.Match[str]) -> str:
+        word, at = found[0], chance.randrange(1, len(found[0]) - 1)
+        slips = [word[at + 1] + word[at], word[at + 1], word[at] * 2 + word[at + 1]]
+        return word[:at] + chance.choice(slips) + word[at + 2 :] if chance.random() < _TYPO_RATE else word
+
+    pieces = _MARK.split(marked)
+    pieces[::2] = [
+        re.sub(r"[a-z]{4,}", slip, lettering(re.sub(r"(?<=[nI])'(?=[tmdv])", apostrophe, each))) for each in pieces[::2]
+    ]
+    if is_unspaced:
+        pieces[::2] = [_NEEDLESS_SPACE.sub("", each) for each in pieces[::2]]
+    if is_tidy:
+        first = next(index for index in range(0, len(pieces), 2) if pieces[index])
+        pieces[first] = pieces[first][0].upper() + pieces[first][1:]
+    return "".join(pieces) + "." * (is_tidy and chance.random() < 0.5)

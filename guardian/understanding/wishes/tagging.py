@@ -1,0 +1,144 @@
+"""From the network's chances for each word to the likeliest slots, and to other taggings that it cannot rule out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from guardian.understanding.time import Limit
+from guardian.understanding.wishes.network import Chances
+from guardian.understanding.wishes.tags import ROLES, SAID, TAGS, WHERE, Slot, Tagged
+from guardian.understanding.wishes.words import Word
+
+DOUBT = 0.2
+"""A tag with this chance is not ruled out. Chosen by benchmarks/readings.py."""
+_FILLER, _TIME = ROLES.index("filler"), ROLES.index("time")
+_ROLES_BY_SHAPE = {
+    "handle": ("person", "author", "about", "server"),
+    "hashtag": ("word",),
+    "quote": ("word", "about", "person"),
+    "address": (*WHERE, "name", "about"),
+}
+_KNOWN_NAME_ODDS = 10
+"""How much likelier words are to be a name if someone in the user's timeline has it."""
+_CLEARLY = 0.9
+
+
+@dataclass(frozen=True)
+class Tagger:
+    text: str
+    words: Sequence[Word]
+    is_someone: Callable[[str], bool]
+
+    def informed(self, chances: Chances, limits: Sequence[Limit], *, is_for_the_feed: bool) -> Chances:
+        """With what code knows: no handle, hashtag, quotation, address or time is mere filler."""
+        role = chances["role"].copy()
+        for row, word in zip(role, self.words, strict=True):
+            if allowed := _ROLES_BY_SHAPE.get(word.shape):
+                row[:] = (row + 1e-6) * np.isin(ROLES, allowed)
+                row /= row.sum()
+        chances = chances | {"role": role}
+        if is_for_the_feed:
+            chances = _given(chances, "matter", list(range(len(role))), 0)
+        for limit in limits:
+            rows = [index for index, word in enumerate(self.words) if limit.start <= word.start < limit.end]
+            if not rows:
+                continue
+            in_a_name = role[rows][:, np.isin(ROLES, SAID)].sum(axis=1).mean()
+            in_an_aside = min(chances["clause"][rows, 0].mean(), role[rows, _FILLER].mean())
+            is_timely = role[rows, _TIME].mean() > DOUBT
+            if is_timely or not (limit.maybe_a_name or max(in_a_name, in_an_aside) > _CLEARLY):
+                chances = _given(_given(chances, "role", rows, _TIME), "link", rows[1:], 0)
+        return chances
+
+    def likeliest(self, chances: Chances) -> Tagged:
+        slots: list[Slot] = []
+        for rows in self._runs(chances):
+            start, end = self.words[rows[0]].start, self.words[rows[-1]].end
+            role, stance, force = (self._ranked(chances, kind, rows)[0][1] for kind in ("role", "stance", "force"))
+            link: Any = TAGS["link"][1 + chances["link"][rows[0], 1:].argmax()]
+            link = link if slots and slots[-1].stance == stance else "new"
+            slots.append(Slot(self.text[start:end], start, end, role, stance, force, link))
+        is_for_the_feed = bool(chances["matter"][:, 0].mean() > 1 / 2)
+        return Tagged(self.text, tuple(slots), tuple(self._clauses(chances, slots)), is_for_the_feed)
+
+    def rivals(self, chances: Chances) -> Iterator[Tagged]:
+        """Each differs from the likeliest in one thing."""
+        every = list(range(len(self.words)))
+        feed = chances["matter"][:, 0].mean()
+        if min(feed, 1 - feed) > DOUBT:
+            yield self.likeliest(_given(chances, "matter", every, int(feed > 1 / 2)))
+        if feed <= 1 / 2:
+            return
+        runs = self._runs(chances)
+        clauses: list[list[int]] = []
+        for slot, rows in zip(self.likeliest(chances).slots, runs, strict=True):
+            clauses += [[]] * (slot.link == "new")
+            clauses[-1] = clauses[-1] + rows
+        links = [[row] for rows in runs for row in rows][1:]
+        for kind, places in (("stance", clauses), ("role", runs), ("link", links)):
+            for rows in places:
+                for chance, tag in self._ranked(chances, kind, rows)[1:3]:
+                    if chance > DOUBT:
+                        yield self.likeliest(_given(chances, kind, rows, TAGS[kind].index(tag)))
+        filler = chances["role"][:, _FILLER]
+        for (is_filler, in_doubt), group in groupby(every, lambda row: (filler[row] > 1 / 2, _is_open(filler[row]))):
+            if in_doubt:
+                rows = list(group)
+                other = 1 + int(chances["role"][rows, 1:].mean(axis=0).argmax()) if is_filler else _FILLER
+                yield self.likeliest(_given(chances, "role", rows, other))
+
+    def _runs(self, chances: Chances) -> list[list[int]]:
+        """The words of each slot."""
+        runs: list[list[int]] = []
+        for row in np.flatnonzero(chances["role"][:, _FILLER] <= 1 / 2).tolist():
+            if runs and runs[-1][-1] == row - 1 and self._goes_on(chances, row):
+                runs[-1].append(row)
+            else:
+                runs.append([row])
+        return [rows for rows in runs if any(self.words[row].text.isalnum() or self._is_whole(row) for row in rows)]
+
+    def _goes_on(self, chances: Chances, row: int) -> bool:
+        is_time = chances["role"][row - 1 : row + 1].argmax(axis=1) == _TIME
+        if is_time[0] != is_time[1] or self._is_whole(row) or self._is_whole(row - 1):
+            return False
+        return bool(chances["link"][row, 0] > 1 / 2)
+
+    def _is_whole(self, row: int) -> bool:
+        return self.words[row].shape in _ROLES_BY_SHAPE
+
+    def _ranked(self, chances: Chances, kind: str, rows: list[int]) -> list[tuple[float, Any]]:
+        mean = chances[kind][rows].mean(axis=0)
+        if kind == "role":
+            mean[_FILLER] = 0
+            if self.is_someone(self.text[self.words[rows[0]].start : self.words[rows[-1]].end]):
+                mean[ROLES.index("name")] *= _KNOWN_NAME_ODDS
+        return sorted(zip((mean / mean.sum()).tolist(), TAGS[kind], strict=True), reverse=True)
+
+    def _clauses(self, chances: Chances, slots: Sequence[Slot]) -> Iterator[tuple[int, int]]:
+        """One for each slot that begins a clause."""
+        outside, opens, _ = chances["clause"].T
+        starts = [
+            max(
+                (row for row, word in enumerate(self.words) if after <= word.start <= slot.start),
+                key=lambda row: opens[row],
+            )
+            for after, slot in zip([0, *(each.end for each in slots)], slots, strict=False)
+            if slot.link == "new"
+        ]
+        for first, beyond in zip(starts, [*starts[1:], len(self.words)], strict=False):
+            inside = [row for row in range(first, beyond) if min(outside[row], chances["role"][row, _FILLER]) <= 1 / 2]
+            yield self.words[first].start, self.words[max(inside, default=first)].end
+
+
+def _is_open(chance: float) -> bool:
+    return DOUBT < chance < 1 - DOUBT
+
+
+def _given(chances: Chances, kind: str, rows: list[int], tag: int) -> Chances:
+    """As if these words were known to have that tag."""
+    changed = chances[kind].copy()
+    changed[rows] = np.eye(changed.shape[1])[tag]
+    return chances | {kind: changed}
