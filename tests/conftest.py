@@ -7,10 +7,10 @@ from hypothesis import settings
 
 from guardian.app import Guardian
 from guardian.clock import Clock
-from guardian.feed.reading import read_value
 from guardian.home import Home
 from guardian.models.kit import ModelKit
 from guardian.settings import Settings
+from guardian.understanding.wishes import read_wishes
 from tests.support.fakes import MovableTime, ScriptedModel, WordEmbedder, WordEntailer, WordReranker
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -70,7 +70,9 @@ def open_app(tmp_path, now, model, embedder, monkeypatch):
     Its small models go by shared words unless `models` is given. Sentences are always read with the real embedder.
     """
     monkeypatch.setattr(
-        "guardian.feed.values.read_value", lambda text, now, **_: read_value(text, now=now, embedder=embedder)
+        "guardian.feed.values.read_wishes",
+        lambda text, **given: read_wishes(text, **given | {"embedder": embedder}),
+        raising=False,
     )
 
     def open_(*, models=None, demo=False, zone="UTC", **sections):

@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 DATA = ["web/templates/*", "web/static/*", "prompts/*", "store/migrations/*.sql", "demo/*.toml"]
-DATA += ["feed/reading/cues/*.toml", "feed/reading/weights.json"]
+DATA += ["understanding/wishes/weights.npz", "understanding/time/*.toml"]
 
 
 @pytest.fixture(scope="module")
