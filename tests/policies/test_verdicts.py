@@ -95,6 +95,16 @@ def test_an_excepted_person_or_subject_is_left_alone():
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "untaught", "decided"), [("What a goal!", 0.8, True), ("Football", 0.2, True), ("Soup", 0.2, False)]
+)
+def test_a_similar_correction_is_the_reason_only_where_the_post_would_have_been_folded(text, untaught, decided):
+    score = Score(0.1, "embedding", follows=Correction("7", "3", "show", None, None, NOON), untaught=untaught)
+    verdict = decide(replace(case(make_post(text)), scores={"fold": score}), [value("fold")], NOON)
+    reasons = [(each.decided_by, each.correction_id, each.post_id) for each in verdict.reasons]
+    assert (verdict.action, reasons) == ("show", [("similar_correction", "7", "3")] * decided)
+
+
 def test_the_users_own_server_filter_folds_and_says_which():
     verdict = decide(case(make_post("Goal", server_filters=("Sport",))), [], NOON)
     assert (verdict.action, verdict.reasons[0].evidence) == ("fold", "Sport")
