@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from guardian.clock import Clock
-from guardian.feed.values import Leaning, StatedValues
+from guardian.feed.values import StatedValues
 from guardian.limits import checked_text
 from guardian.memory.stream import MemoryStream
 from guardian.store import Store
+from guardian.understanding.wishes.reader import Leaning
 from policies.memories import Memory
 from policies.questions import stands_as_fact
 from policies.values import Value, Wish

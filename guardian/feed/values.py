@@ -4,25 +4,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from types import MappingProxyType
-from typing import Any, Literal
+from typing import Any
 
 from connectors.errors import InputError, NotFoundError, NotReadyError
 from guardian.clock import Clock
-from guardian.feed.reading import read_value
 from guardian.limits import checked_text
 from guardian.models.types import Embedder
 from guardian.store import Store
 from guardian.store.database import row_id
 from guardian.store.lineage import link
 from guardian.store.memories import NewMemory
+from guardian.store.people import known_people
 from guardian.store.values import Revision
+from guardian.understanding.wishes import read_wishes
+from guardian.understanding.wishes.reader import Leaning
 from policies.revising import PARTS, carried_over, does_the_same, nearest, says_the_same, set_by_hand
 from policies.values import MAX_STATEMENT_LENGTH, SELECTING, Description, Reading, Snooze, Value, Wish
 
 MAX_VALUES = 100
 Changes = Mapping[str, Any]
 """Parts of a reading. `every_post` clears those that select posts, so that it covers them all."""
-Leaning = Literal["fold", "raise"]
 _NONE: Changes = MappingProxyType({})
 
 
@@ -64,8 +65,8 @@ class StatedValues:
 
     def read(self, text: str, leaning: Leaning | None = None, at: datetime | None = None) -> list[Wish]:
         """`leaning` is the direction of whatever states none."""
-        reading = read_value(text, now=self._clock.local(at), embedder=self._embedder)
-        return [Wish(text, Reading(leaning, text) if leaning and reading.action == "none" else reading)]
+        people = known_people(self._store.db, self._store.sources.followed())
+        return read_wishes(text, now=self._clock.local(at), embedder=self._embedder, people=people, leaning=leaning)
 
     def state(self, statement: str | None, changes: Changes = _NONE, value_id: str | None = None) -> Value:
         """Saves a value for each wish, and gives the first."""

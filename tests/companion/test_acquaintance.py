@@ -32,6 +32,17 @@ def test_the_answers_become_values_and_a_biography_and_nothing_is_kept_until_con
     assert app.acquaintance.onboarding().done
 
 
+def test_an_answer_keeps_its_own_direction_and_its_exception(app):
+    draft = app.acquaintance.draft({"more": "birds, no crypto", "less": "outrage, but I still want climate science"})
+    values = app.acquaintance.confirm([each.statement for each in draft.values], draft.biography)
+    assert [(each.reading.action, each.reading.subject, len(each.reading.exceptions)) for each in values] == [
+        ("raise", "birds", 0),
+        ("fold", "crypto", 0),
+        ("fold", "outrage", 1),
+    ]
+    assert "More birds; No crypto;" in draft.biography
+
+
 def test_a_question_can_be_passed(app):
     draft = app.acquaintance.draft({"about": "skip", "more": " ", "less": "Nothing really.", "wish": "I don’t know"})
     assert (draft.values, draft.biography) == ([], "")
