@@ -24,7 +24,7 @@ def places_with(word, read):
     return [place for place, text in read.items() if word in text]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, 3])
 def test_what_is_forgotten_or_deleted_is_nowhere_and_what_is_private_is_never_passed_on(life, seed):
     chance = random.Random(seed)
 
