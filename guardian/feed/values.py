@@ -66,7 +66,8 @@ class StatedValues:
     def read(self, text: str, leaning: Leaning | None = None, at: datetime | None = None) -> list[Wish]:
         """`leaning` is the direction of whatever states none."""
         people = known_people(self._store.db, self._store.sources.followed())
-        return read_wishes(text, now=self._clock.local(at), embedder=self._embedder, people=people, leaning=leaning)
+        wishes = read_wishes(text, now=self._clock.local(at), embedder=self._embedder, people=people, leaning=leaning)
+        return [replace(wish, words=wish.words.rstrip(",; ") or text) for wish in wishes]
 
     def state(self, statement: str | None, changes: Changes = _NONE, value_id: str | None = None) -> Value:
         """Saves a value for each wish, and gives the first."""
