@@ -13,13 +13,19 @@ _NAMES: dict[str, str] = dict(Locale("en").languages)
 _SAME = {"nb": "no", "nn": "no", "iw": "he", "in": "id", "fil": "tl"}
 _NONE = ("und", "zxx", "mul")
 _NOT_PROSE = re.compile(r"https?://\S+|[@#]\S+|:\w+:")
-_SURE = 0.8
+_SURE, _LIKELY_FOREIGN = 0.8, 0.2
 
 
 def language_of(post: Post) -> str:
     """By the server's tag, or else by its words. Empty if that is not sure."""
     tagged = _main_code(post.language)
     return tagged if tagged and tagged not in _NONE else _detected(f"{post.warning} {post.body}")
+
+
+def seems_foreign(sentence: str) -> bool:
+    """Whether it is likely not English. A few English words may be taken for any language, but only faintly."""
+    code, chance = _detector()(sentence)
+    return code != "en" and chance >= _LIKELY_FOREIGN
 
 
 def language_name(code: str) -> str:
