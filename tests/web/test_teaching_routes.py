@@ -23,9 +23,9 @@ def test_each_part_of_a_reading_can_be_edited_and_cleared(api):
 
 
 def test_an_unclear_sentence_does_nothing_and_gets_a_question(api):
-    value = api.post("values", json={"statement": "more cats, less politics"}).json()
-    assert (value["action"], value["meaning"]) == ("none", "Does nothing until it is clearer.")
-    assert "separately" in value["reading"]["question"]
+    value = api.post("values", json={"statement": "football"}).json()
+    assert (value["action"], value["meaning"]) == ("none", "Does nothing until you answer its question.")
+    assert [each["readings"][0]["action"] for each in value["reading"]["choices"]] == ["fold", "raise"]
 
 
 def test_a_contradiction_is_answered_with_how_it_ends(api):
