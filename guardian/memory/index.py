@@ -60,8 +60,7 @@ class MemoryIndex:
         """Closeness in meaning by id, from 0 to 1. Empty while the index or its model cannot be used."""
         habits = self._habits
         try:
-            # So that what was just said can be found at once.
-            self._store.work.finish(self._put(self._store.work.waiting("index", _BEFORE_A_SEARCH)))
+            self._store.work.finish(self._put(self._just_added()))
             self._notice_gaps()
             cosines = self.vectors.nearest(self._embedder.embed([habits.query + query])[0], limit)
         except UnavailableError as error:
@@ -100,6 +99,13 @@ class MemoryIndex:
         self._store.work.add("index", recorded - indexed)
         self.vectors.tidy(for_search=True)
         return tasks
+
+    def _just_added(self) -> list[Task]:
+        """So that what was just said can be found at once. A search does not wait for a large import."""
+        tasks = self._store.work.waiting("index", _BEFORE_A_SEARCH)
+        backlog = self._store.memories.by_ids(str(task.subject) for task in tasks if len(tasks) == _BEFORE_A_SEARCH)
+        imported = {memory.id for memory in backlog if memory.is_imported}
+        return [task for task in tasks if str(task.subject) not in imported]
 
     def _put(self, tasks: Sequence[Task]) -> Sequence[Task]:
         if memories := self._store.memories.by_ids(str(task.subject) for task in tasks):

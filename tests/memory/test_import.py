@@ -11,6 +11,7 @@ from connectors.errors import InputError
 from guardian.limits import MAX_IMPORT_BYTES, MAX_IMPORT_LINES
 from guardian.store.memories import NewMemory
 from tests.support.diaries import stored, take
+from tests.support.notes import note
 from tests.support.posts import settle
 
 DIARY = """---
@@ -177,6 +178,14 @@ def test_a_large_import_holds_no_lock_while_it_gives_way(app):
     with ThreadPoolExecutor(1) as others:
         take(app, {"d.md": "\n\n".join(f"Entry {n}." for n in range(450))}, give_way=count_from_another_thread)
     assert sorted(set(counts)) == [0, 200, 400]
+
+
+def test_a_search_indexes_what_was_just_said_and_leaves_a_large_import_to_the_worker(app):
+    take(app, {"d.md": "\n\n".join(f"Entry {n}." for n in range(40))})
+    note(app, "I moved house.")
+    app.retriever.search("house")
+
+    assert app.index.progress().indexed == 1
 
 
 def store_as_format_2_did(app, name, entries):
