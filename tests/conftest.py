@@ -72,7 +72,6 @@ def open_app(tmp_path, now, model, embedder, monkeypatch):
     monkeypatch.setattr(
         "guardian.feed.values.read_wishes",
         lambda text, **given: read_wishes(text, **given | {"embedder": embedder}),
-        raising=False,
     )
 
     def open_(*, models=None, demo=False, zone="UTC", **sections):

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, Annotated, Literal
+from typing import IO, Annotated, Literal, get_args
 
 import typer
 
@@ -16,6 +16,8 @@ from guardian.cli.memory import follow_indexing
 from guardian.cli.output import AsJson, Data, ask, listing, local, program, say, show, warn
 from guardian.limits import MAX_ARCHIVE_BYTES, MAX_IMPORT_FILES
 
+_DateOrder = Literal["day-first", "month-first", "year-first"]
+
 commands = typer.Typer()
 
 
@@ -23,9 +25,7 @@ commands = typer.Typer()
 def import_files(
     context: typer.Context,
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or archives.")],
-    date_order: Annotated[
-        Literal["day-first", "month-first"] | None, typer.Option(help="How to read a date such as 01/02/2026.")
-    ] = None,
+    date_order: Annotated[_DateOrder | None, typer.Option(help="How to read a date such as 01/02/2026.")] = None,
     preview: Annotated[bool, typer.Option("--preview", help="Say what would be added, and add nothing.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -101,10 +101,11 @@ def _files_at(path: Path) -> Iterator[tuple[str, Path]]:
             yield f"{path.resolve().name}/{within}", file
 
 
-def _ask_order(written: str) -> Literal["day-first", "month-first"]:
-    while (answer := ask(f"In “{written}”, which comes first? (day/month)").lower()[0]) not in "dm":
+def _ask_order(written: str) -> _DateOrder:
+    orders: dict[str, _DateOrder] = {order[0]: order for order in get_args(_DateOrder)}
+    while (answer := ask(f"In “{written}”, which comes first? (day/month/year)").lower()[0]) not in orders:
         pass
-    return "day-first" if answer == "d" else "month-first"
+    return orders[answer]
 
 
 def _in_words(verb: str, found: Data) -> str:

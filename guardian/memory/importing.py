@@ -73,8 +73,9 @@ class Importer:
         if diary.ambiguous and not preview:
             raise InputError(
                 cause="{}: “{}” can be read in two ways.".format(*diary.ambiguous),
-                fix="Say whether the day or the month comes first. "
-                "`guardian memory import` takes --date-order day-first or month-first. Nothing was imported.",
+                fix="Say whether the day, the month or the year comes first. "
+                "`guardian memory import` takes --date-order day-first, month-first or year-first. "
+                "Nothing was imported.",
             )
         new, known, undated = self._new_in(diary, give_way)
         days = [self._clock.local(each.at).date() for entries in diary.entries.values() for each in entries if each.at]

@@ -78,6 +78,15 @@ def test_an_ambiguous_date_is_not_guessed(app):
     assert [day for day, _ in stored(app)] == ["2026-01-02", "2026-02-01", "2026-02-13"]
 
 
+def test_a_short_year_that_may_come_first_is_not_guessed(app):
+    with pytest.raises(InputError, match="“25-03-01” can be read in two ways"):
+        app.memory.imports.take("d.txt", "25-03-01\nOne.")
+    app.memory.imports.take("d.txt", "25-03-01\nOne.", "year-first")
+    app.memory.imports.take("d.txt", "25-03-24\nTwo.\n\n28-03-24\nThree.")
+
+    assert sorted(day for day, _ in stored(app)) == ["2024-03-25", "2024-03-28", "2025-03-01"]
+
+
 def test_json_lines_keep_their_fields(app):
     line = {"text": "Hi\u2028you", "at": "2026-01-05T09:00:07+01:00", "speaker": "Bo", "ref": 7, "kind": "profile"}
     app.memory.imports.take("chat.jsonl", json.dumps(line, ensure_ascii=False) + "\n\n")

@@ -45,8 +45,10 @@ class Dater:
 
     def read(self, stamp: Stamp, text: str) -> Dated:
         written = " ".join(text[stamp.start : stamp.end].split())
-        self.orders_shown |= {stamp.order} if stamp.order else set()
-        if stamp.is_ambiguous and not self._order:
+        if (turned := stamp.year_first(text, self.today)) and self._order == "year-first":
+            stamp = replace(stamp, written=turned)
+        self.orders_shown |= {stamp.order} if stamp.order and not turned else set()
+        if (stamp.is_ambiguous or turned) and not self._order:
             self.ambiguous = self.ambiguous or written
         at = stamp.moment(self._order, self.today) if stamp.written.year else self._with_year(stamp)
         if at is None:

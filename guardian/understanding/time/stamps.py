@@ -9,7 +9,7 @@ from guardian.understanding.time.grammar import Part, phrases_in
 from guardian.understanding.time.terms import DAY, Clock, Date
 from guardian.understanding.time.words import languages_with_a_month_in
 
-DateOrder = Literal["day-first", "month-first"]
+DateOrder = Literal["day-first", "month-first", "year-first"]
 
 _HALF_A_YEAR = 183 * DAY
 
@@ -37,10 +37,19 @@ class Stamp:
             return None
         return "day-first" if day > 12 else "month-first"
 
+    def year_first(self, text: str, today: date) -> Date | None:
+        """26-03-01 as a day of 2026, if it can be one. People write the year first only with hyphens."""
+        day, month, year = self.written.day, self.written.month, self.written.year
+        if not re.search(r"\b\d\d-\d\d-\d\d\b", text[self.start : self.end]):
+            return None
+        turned = Date(day, month, year, self.written.weekday)
+        days = [each.first for each in turned.periods(today, ahead=False) if each.first <= today]
+        return turned if days and days[0].year >= 2000 and turned.weekday in (None, days[0].weekday()) else None
+
     def moment(self, order: DateOrder | None, today: date, near: date | None = None) -> datetime | None:
         """Noon if it has no time, and None if there is no such day. With no year, it is the nearest to `near`."""
         written = self.written
-        if written.either_order and order:
+        if written.either_order and order in ("day-first", "month-first"):
             written = written.swapped if order == "month-first" else replace(written, either_order=False)
         latest = today if written.year or near is None else min(today, near + _HALF_A_YEAR)
         periods = written.periods(latest, ahead=False)

@@ -163,12 +163,10 @@ class Date:
 
     def periods(self, today: date, *, ahead: bool) -> list[Period]:
         """With no year, the nearest of its kind. None if there is no such day, and two if the order is open."""
-        found = []
-        for each in (self, self.swapped) if self.either_order else (self,):
-            periods = list(each._candidates(today, 1 if ahead else -1))
-            if each.year is None and each.years_on is None:
-                periods = [period for period in periods if each._lies_right(period, today, ahead)]
-            found += periods[:1]
+        periods = list(self._candidates(today, 1 if ahead else -1))
+        if self.year is None and self.years_on is None:
+            periods = [period for period in periods if self._lies_right(period, today, ahead)]
+        found = periods[:1] + (self.swapped.periods(today, ahead=ahead) if self.either_order else [])
         agreeing = [each for each in found if each.first.weekday() == self.weekday]
         return list(dict.fromkeys(agreeing or found))
 
