@@ -12,14 +12,14 @@ _POSTS_WITH_BOOSTERS = 5000
 
 
 def known_people(db: Database, followed: Sequence[post.Person]) -> list[Person]:
-    """Those whom the user follows, then the authors and boosters of stored posts."""
+    """Those whom the user follows, then the authors and boosters of the posts that are shown."""
     authors = db.scalar(
         """SELECT json_group_object(handle, coalesce(json_extract(post, '$.author_name'), ''))
-           FROM posts WHERE id IN (SELECT max(id) FROM posts GROUP BY handle)"""
+           FROM posts WHERE id IN (SELECT max(id) FROM shown_posts GROUP BY handle)"""
     )
     boosters = db.scalar(
         """SELECT json_group_array(DISTINCT value)
-           FROM (SELECT boosted_by FROM posts ORDER BY id DESC LIMIT ?), json_each(boosted_by)""",
+           FROM (SELECT boosted_by FROM shown_posts ORDER BY id DESC LIMIT ?), json_each(boosted_by)""",
         _POSTS_WITH_BOOSTERS,
     )
     home = urlsplit(db.scalar("SELECT server FROM posts ORDER BY id DESC LIMIT 1") or "").hostname

@@ -31,7 +31,8 @@ class Questions:
 
     def unanswered_on(self, day: date) -> list[Asked]:
         rows = self._db.rows(
-            """SELECT id, post_id, value_id FROM questions q WHERE day = ? AND post_id IS NOT NULL AND NOT dismissed
+            """SELECT id, post_id, value_id FROM questions q WHERE day = ? AND NOT dismissed
+               AND EXISTS (SELECT 1 FROM shown_posts WHERE id = q.post_id)
                AND NOT EXISTS (SELECT 1 FROM corrections WHERE post_id = q.post_id) ORDER BY id""",
             day.isoformat(),
         )

@@ -14,6 +14,7 @@ from guardian.feed.account import Accounts
 from guardian.feed.sync import Syncer
 from guardian.home import Home
 from guardian.store import Store
+from guardian.store.people import known_people
 from tests.support.fakes import MovableTime
 from tests.support.filters import by, post_id
 from tests.support.mastodon_stub import TOKEN, Answer, MastodonStub, account, status
@@ -229,3 +230,18 @@ def test_what_is_shown_depends_on_who_is_muted_now_and_not_on_how_that_came_abou
                 for status_id, (author, booster, quoted) in made.items()
                 if not {author, booster} & muted
             }
+
+
+def test_a_muted_person_is_neither_asked_about_nor_offered_for_a_wish(app, api, server, sync):  # noqa: F811
+    value = app.values.state("No football")
+    [status_id] = server.publish(content=f"A {WORD}!", **by(BO))
+    sync()
+    app.store.questions.add(app.clock.today(), post_id(app, server, status_id), value.id)
+
+    def seen():
+        return WORD in api.get("questions").raise_for_status().text, BO in str(known_people(app.store.db, []))
+
+    assert seen() == (True, True)
+    server.mutes.append(BO)
+    sync()
+    assert seen() == (False, False)
