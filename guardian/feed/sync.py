@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from connectors.errors import GuardianError, RateLimitedError
+from connectors.errors import GuardianError, RateLimitedError, told_in
 from connectors.mastodon.timeline import PAGE_SIZE, Page
 from connectors.post import Entry
 from guardian.clock import Clock
@@ -56,10 +56,11 @@ class Syncer:
             try:
                 result = one_pass.run()
             except GuardianError as error:
-                db.set_state("sync_problem", str(error))
+                told = told_in(self._clock.zone, error)
+                db.set_state("sync_problem", str(told))
                 if isinstance(error, RateLimitedError):
                     db.set_moment("wait_until", error.until)
-                raise
+                raise told from None
             db.set_state("sync_problem", " ".join(result.notes) or None)
             self._accounts.learn_about_server()
             db.set_moment("synced_at", self._clock.now())
@@ -102,8 +103,9 @@ class _Pass:
         except GuardianError as error:
             if isinstance(error, RateLimitedError):
                 self._store.db.set_moment("wait_until", error.until)
-            told = any(str(error) in note for note in self._result.notes)
-            self._result.notes.append(f"{left_undone}." if told else f"{left_undone}: {error}")
+            why = str(told_in(self._clock.zone, error))
+            told = any(why in note for note in self._result.notes)
+            self._result.notes.append(f"{left_undone}." if told else f"{left_undone}: {why}")
 
     def _read(self, source: Source) -> None:
         """An interrupted walk is finished first. What has arrived since needs one of its own."""

@@ -5,7 +5,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from connectors.errors import GuardianError, InputError, NotFoundError, NotReadyError, RateLimitedError
+from connectors.errors import GuardianError, InputError, NotFoundError, NotReadyError, RateLimitedError, told_in
 from connectors.text import printable
 from guardian.limits import FieldError, what_is_wrong
 from guardian.web import pages
@@ -24,6 +24,8 @@ _NOT_JSON = "The body is not a JSON object. Send one in UTF-8, with `Content-Typ
 def answer_fault(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         error = _first_fault(error)
+    elif isinstance(error, RateLimitedError):
+        error = told_in(request.app.state.running.app.clock.zone, error)
     status, detail, headers = 500, A_BUG, None
     if isinstance(error, GuardianError):
         status, detail = next((code for kind, code in _STATUS_OF.items() if isinstance(error, kind)), 503), str(error)

@@ -112,3 +112,16 @@ def test_one_fault_that_holds_up_several_things_is_told_once(app, server):
     [problem] = app.status().problems
 
     assert (problem.count("could not be reached"), "#birds" in problem, "#bees" in problem) == (1, True, True)
+
+
+def test_a_wait_is_told_on_the_users_own_clock(open_app):
+    app = open_app(zone="Asia/Tokyo")
+    with MastodonStub() as server:
+        app.accounts.connect(server.url, TOKEN)
+        server.fail(Answer(429, headers={"Retry-After": "240"}))
+        with pytest.raises(RateLimitedError) as wait:
+            app.syncer.sync()
+
+    told = f"until {wait.value.until.astimezone(UTC) + timedelta(hours=9):%H:%M:%S} JST"
+    assert told in str(wait.value)
+    assert told in app.store.db.state("sync_problem")
