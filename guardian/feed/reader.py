@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from connectors.errors import NotFoundError
 from guardian.clock import Clock
 from guardian.feed.effects import Effects
+from guardian.feed.judge.survey import CORRECTIONS_KEPT_IN_VIEW
 from guardian.feed.offered import BadCursorError, Offered
 from guardian.feed.place import Place, PlaceKeeper
 from guardian.feed.values import is_judging
@@ -23,6 +24,7 @@ from guardian.store.marks import Marks
 from guardian.store.posts import StoredPost
 from policies.ranking import FeedPost, Thread, ids_in, rank, still_to_offer, with_folded, within_budget
 from policies.verdicts import Case, Verdict
+from policies.words import counted
 
 Show = Literal["unread", "kept", "folded", "all"]
 _RARE_POSTER_DAYS = timedelta(days=14)
@@ -62,6 +64,8 @@ class FeedReader:
         self.effects = Effects(store, verdicts, clock)
         self._edition, self._remembered = Edition(store.db), lru_cache(maxsize=4)(self._in_order)
         self._last_ranked: tuple[object, list[Thread]] = None, []
+        self._spent: dict[date, object] = {}
+        """Past days of which only what the budget left out remains, and why. To rank them all again would be slow."""
 
     def page(self, show: Show, limit: int, cursor: str | None = None) -> FeedPage:
         """`unread` has the folded posts too, each in its turn."""
@@ -123,13 +127,17 @@ class FeedReader:
     def _ranked_page(self, limit: int, offered: Offered, *, unread: bool, pending: bool) -> FeedPage:
         """The best of what has not been offered, as things stand now. So no change can skip or repeat a post."""
         self._store.posts.give_days(self._clock.zone)
-        grounds = self._edition.number(), self._verdicts.rules()
-        page, passed_over, has_more = FeedPage(), set[str](), False
+        edition, rules = self._edition.number(), self._verdicts.rules()
+        corrections = self._store.corrections.newest(CORRECTIONS_KEPT_IN_VIEW) if self._settings.daily_budget else []
+        page, passed_over, left_out, has_more = FeedPage(), set[str](), 0, False
         for day, ids in self._marks.by_day(unread_only=unread):
             wanted = {each for each in ids if each not in offered}
-            if not wanted:
+            if not wanted or self._spent.get(day) == (wanted, rules, corrections):
+                left_out += len(wanted)
                 continue
-            order = self._remembered(day, unread, grounds)
+            order = self._remembered(day, unread, (edition, rules))
+            if wanted <= order.over_budget and not pending and day < self._clock.today():
+                self._spent[day] = frozenset(wanted), rules, corrections
             # To offer a post that only waits for a strict value's verdict would bury it.
             wanted -= order.waiting_folded if pending else set()
             context = {each for each in order.in_thread if each not in offered and order.in_thread[each] == "read"}
@@ -142,15 +150,16 @@ class FeedReader:
             page.items += queue[:room]
             page.days |= dict.fromkeys(ids_in(queue[:room]), day)
             page.in_thread |= order.in_thread
-            if left_out := wanted & order.over_budget:
-                page.notices.append(
-                    f"Your reading budget of {self._settings.daily_budget} a day left out {len(left_out)} on {day}. "
-                    "They are all under “all”."
-                )
+            left_out += len(wanted & order.over_budget)
             if has_more:
                 break
-            if not pending:
-                passed_over |= left_out | (set() if unread else order.folded)
+            if not (pending or unread):
+                passed_over |= order.folded
+        if left_out:
+            page.notices.append(
+                f"Your reading budget of {self._settings.daily_budget} a day left out {counted(left_out, 'post')}. "
+                "They are all under “all”."
+            )
         page.offered = offered.including([*page.days, *passed_over]).cursor
         page.next = page.offered if has_more else None
         return page

@@ -171,14 +171,19 @@ def test_going_on_from_a_place_misses_nothing_that_has_risen_above_it(app, the_p
     assert unread(app, app.feed.place.get().cursor) == [first, late, second]
 
 
-def test_what_the_budget_leaves_out_is_announced_once_and_marking_starts_no_new_budget(open_app):
+def test_what_the_budget_leaves_out_stays_unread_and_marking_starts_no_new_budget(open_app, now):
     app = open_app(feed={"daily_budget": 2})
-    receive(app, "one", "two", "three")
-    page = app.feed.page("unread", 50)
-    assert (len(page.items), len(page.notices)) == (2, 1)
-    mark_read(app, page)
-    page = app.feed.page("unread", 50)
-    assert (page.items, page.notices) == ([], [])
+    left_out, *_ = receive(app, "one", "two", "three")
+    settle(app)
+    first = app.feed.page("unread", 50)
+    assert (len(first.items), len(first.notices)) == (2, 1)
+    mark_read(app, first)
+    for _ in range(3):
+        page = app.feed.page("unread", 50)
+        assert (page.items, page.notices, app.feed.place.unread()) == ([], first.notices, [left_out])
+        now.advance(days=1)
+    app.corrections.correct(left_out, "raise")
+    assert unread(app, first.offered) == [left_out]
 
 
 def test_another_apps_marker_says_nothing_of_a_hashtags_posts(app, now):
