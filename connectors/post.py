@@ -128,6 +128,11 @@ class Post:
         return tuple({each.casefold(): each for each in [*self.tags, *_HASHTAG.findall(self.body)]}.values())
 
     @property
+    def covered_by(self) -> str:
+        """Its content warning, or that of the post that it quotes. An excerpt of `text` must give way to it."""
+        return self.warning or (self.quote.covered_by if self.quote else "")
+
+    @property
     def is_private(self) -> bool:
         """Any visibility that Guardian doesn't know counts as private."""
         return self.visibility not in ("public", "unlisted") or bool(self.quote and self.quote.is_private)

@@ -34,14 +34,9 @@ def with_evidence(reason: Reason, post: Post, sources: Sources) -> Reason:
     return replace(reason, evidence=evidence, post_id=reason.post_id if other else None)
 
 
-def warning_over(post: Post) -> str:
-    """The content warning that covers it, or the post that it quotes."""
-    return post.warning or (warning_over(post.quote) if post.quote else "")
-
-
 def _passage(post: Post, index: int) -> str:
-    if warning := warning_over(post):
-        return f"A passage of a post with the warning “{warning}”."
+    if post.covered_by:
+        return f"A passage of a post with the warning “{post.covered_by}”."
     return "".join(passages_of(post.text)[index : index + 1])
 
 
@@ -61,4 +56,4 @@ def _recalling(correction: Correction | None, post: Post | None) -> str:
     asked = f"that you asked to {correction.action}"
     if post is None or post.is_private:
         return f"Like a post {asked}, which is {'not public' if post else 'no longer kept'}."
-    return f"Like a post by {post.author} {asked}" + ("." if warning_over(post) else f": {post.text[:_EXCERPT]}")
+    return f"Like a post by {post.author} {asked}" + ("." if post.covered_by else f": {post.text[:_EXCERPT]}")

@@ -50,7 +50,7 @@ def _raised_entry(item: FeedPost, stored: StoredPost, site: str) -> AtomEntry:
     post, reason = item.post, item.verdict.reasons[0]
     # The reason's evidence stays out: it can quote another post, which may not be public.
     why = f"Raised by your value “{reason.statement}”." if reason.statement else "Raised by a correction of yours."
-    opening = f"Content warning: {post.warning}" if post.warning else " ".join(post.text.split())
+    opening = f"Content warning: {post.covered_by}" if post.covered_by else " ".join(post.text.split())
     return AtomEntry(
         name=f"{stored.server}/{post.status_id}",
         title=f"{item.handle}: {opening[:_TITLE_LENGTH]}{'…' if len(opening) > _TITLE_LENGTH else ''}",

@@ -91,6 +91,14 @@ def test_a_title_shows_a_warning_and_not_what_it_covers(app, api):
     assert [each.title for each in read(api, "raised.atom")] == [f"{ANN}: Content warning: Spoiler"]
 
 
+def test_a_quoted_posts_warning_covers_it_in_a_title_and_in_the_digest(app, api):
+    publish(app, make_post("Look", author=ANN, quote=make_post("The butler did it", warning="Spoiler")))
+    api.post("digest/today")
+
+    assert [each.title for each in read(api, "raised.atom")] == [f"{ANN}: Content warning: Spoiler"]
+    assert re.findall("Spoiler|butler", api.get("digest.atom").text) == ["Spoiler"]
+
+
 def test_the_key_is_off_until_made_opens_the_feeds_alone_and_can_be_replaced_and_revoked(api, stranger, token):
     def opens(key):
         return [stranger.get(f"/api/v1/{feed}", params={"key": key}).status_code for feed in FEEDS] == [200, 200]

@@ -10,7 +10,6 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from connectors.errors import InputError
 from connectors.text import printable
-from guardian.feed.evidence import warning_over
 from guardian.feed.offered import BadCursorError
 from guardian.limits import MAX_PAGE
 from guardian.store.database import row_id
@@ -113,7 +112,7 @@ class Post(BaseModel):
             created_at=post.created_at,
             visibility=post.visibility,
             warning=post.warning,
-            covered_by=warning_over(post),
+            covered_by=post.covered_by,
             text=post.text,
             html=post.html,
             verdict=item.verdict,
