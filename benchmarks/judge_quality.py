@@ -22,7 +22,6 @@ import numpy as np
 from harness import guardian_with, read_tasks, settle
 
 from guardian.models.kit import ModelKit
-from guardian.models.types import Entailments
 
 MISTAKES, AT_A_TIME, THIRDS = (8, 16, 64), 4, 3
 
@@ -39,9 +38,8 @@ class Remembering:
     def embed(self, texts):
         return np.array(self._through(self._model.embed, texts))
 
-    def read(self, pairs):
-        readings = self._through(lambda new: zip(*self._model.read(new), strict=True), pairs)
-        return Entailments(*map(np.array, zip(*readings, strict=True)))
+    def logits(self, pairs):
+        return np.array(self._through(self._model.logits, pairs))
 
     def _through(self, compute, inputs):
         if new := [each for each in dict.fromkeys(inputs) if each not in self._known]:
@@ -149,7 +147,9 @@ def main():
     for task in read_tasks(args.tasks):
         if args.only and task["name"] not in args.only:
             continue
-        row = with_own_mistakes(task, models) if args.mistakes else with_given_corrections(task, models, args.every_pair)
+        row = (
+            with_own_mistakes(task, models) if args.mistakes else with_given_corrections(task, models, args.every_pair)
+        )
         if not rows:
             print(f"{'F1, wrong':12}" + "".join(f"{column:>16}" for column in row))
         rows.append((task["kind"], row))

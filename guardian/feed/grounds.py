@@ -95,7 +95,7 @@ class Rules:
 
 
 def _score(score: StoredScore, grounds: Grounds, reading: Reading | None) -> Score:
-    if not (score.match or score.correction_id):
+    if not (score.match or score.correction_id) and score.exception is None:
         return _NO_MATCH
     follows = next((each for each, _ in grounds.cited if int(each.id) == score.correction_id), None)
     exception = exception_of(score, reading) if reading else None

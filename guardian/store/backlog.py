@@ -1,10 +1,11 @@
 """Which posts the judge has yet to read closely. Triggers queue a post that is new, edited, or unread again."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 
 from guardian.store.database import IN_LIST, Database, as_list, stamp
+from guardian.store.posts import StoredPost
 
 LESSONS_REACH = 6000
 """A correction changes the verdicts of so many of the latest posts. Their vectors are kept for that."""
@@ -19,19 +20,19 @@ class Backlog:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def follow(self, value_id: str, judged_as: str, lessons: str, questions: Sequence[str], since: datetime) -> bool:
+    def follow(self, value_id: str, judged_as: str, taught: str, questions: Sequence[str], since: datetime) -> bool:
         """Queues the unread posts, and those fetched `since`, if the value or its lessons have changed.
 
         Whether it was judged as something else before.
         """
         with self._db.transaction():
-            before = self._db.row("SELECT judged_as, lessons FROM judged_values WHERE value_id = ?", int(value_id))
-            if before and tuple(before) == (judged_as, lessons):
+            before = self._db.row("SELECT judged_as, taught FROM judged_values WHERE value_id = ?", int(value_id))
+            if before and tuple(before) == (judged_as, taught):
                 return False
             self._db.rows(
                 """INSERT INTO judged_values VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
-                   SET judged_as = excluded.judged_as, lessons = excluded.lessons, questions = excluded.questions""",
-                *(int(value_id), judged_as, lessons, as_list(questions)),
+                   SET judged_as = excluded.judged_as, taught = excluded.taught, questions = excluded.questions""",
+                *(int(value_id), judged_as, taught, as_list(questions)),
             )
             is_same = before is not None and before["judged_as"] == judged_as
             self._db.rows(
@@ -62,12 +63,12 @@ class Backlog:
             as_list(map(int, post_ids)),
         )
 
-    def settle(self, value_id: str, texts_read: Mapping[str, str]) -> None:
-        """Takes text hashes by post id. A post that was edited meanwhile goes on waiting."""
+    def settle(self, value_id: str, read: Iterable[StoredPost]) -> None:
+        """A post that was edited meanwhile goes on waiting."""
         self._db.rows(
             """DELETE FROM backlog WHERE value_id = ? AND post_id IN (
                    SELECT posts.id FROM json_each(?) CROSS JOIN posts ON posts.id = key AND text_hash = value)""",
-            *(int(value_id), json.dumps(texts_read)),
+            *(int(value_id), json.dumps({each.id: each.text_hash for each in read})),
         )
 
     def _ids(self, query: str, *params: object) -> list[str]:

@@ -11,12 +11,12 @@ from policies.verdicts import DOUBT
 
 
 def matches_of_texts(db: Database, text_hashes: Iterable[str]) -> dict[str, dict[str, StoredScore]]:
-    """As `Scores.of_texts`, but a score too low for any value to act on, and that no correction moved, reads as 0."""
+    """As `Scores.of_texts`, but a score too low to act on, with no correction or exception, reads as 0."""
     packed = db.scalar(
         f"""SELECT json_group_array(json_array(text_hash, answered, high || '')) FROM (
                 SELECT text_hash, group_concat(value_id || ' ' || judged_as) AS answered,
                        json_group_array(json_array(value_id, {", ".join(StoredScore._fields)}))
-                           FILTER (WHERE match >= ? OR value_id = ? OR correction_id) AS high
+                           FILTER (WHERE match >= ? OR value_id = ? OR correction_id OR exception IS NOT NULL) AS high
                 FROM scores WHERE text_hash {IN_LIST} GROUP BY text_hash)""",
         *(DOUBT, int(LIKENESS), as_list(text_hashes)),
     )

@@ -2,17 +2,21 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from guardian.feed.judge import head
+from guardian.feed.judge.learning import corrected
 from guardian.feed.judge.space import parts_of
 from guardian.feed.judge.survey import Survey
 from guardian.store.corrections import Lesson
 from guardian.store.posts import text_hash
 from guardian.store.scores import StoredScore
-from policies.values import Reading
-from policies.verdicts import DOUBT
+from policies.languages import seems_foreign
+from policies.lettering import says
+from policies.values import Reading, Value
+from policies.verdicts import DOUBT, threshold
 
 Answers = Mapping[str, Mapping[int, float]]
 """For each claim, the entailment model's logit by passage row."""
@@ -63,50 +67,49 @@ def best_passages(survey: Survey, matches: head.Numbers) -> dict[str, tuple[int,
 
 
 class Assessment:
-    def __init__(self, survey: Survey, reading: Reading, answers: Answers, lessons: Sequence[Lesson]) -> None:
-        self._survey, self._reading, self._lean = survey, reading, survey.lean(reading.judged.subject)
-        self._claim, *self._exception_claims = claims_of(reading)
-        self._answers, self._given_lessons = answers, lessons
-        self._by_neighbours = head.fitted(survey.features, answers[self._claim])
-        margins = head.margins_of(self._by_neighbours, self._lean, answers[self._claim])
-        self._untaught = best_passages(survey, head.to_score(margins))
-        self._lessons = self._by_row(lessons, margins)
-        self._corrected = head.corrected(
+    def __init__(self, survey: Survey, value: Value, answers: Answers, lessons: Sequence[Lesson]) -> None:
+        self._given = survey, value, answers, lessons
+        self._survey, self._value = survey, value
+        subject, is_foreign = value.reading.judged.subject, seems_foreign(value.statement)
+        self._lean = survey.lean_in_any_language(subject) if is_foreign else survey.lean(subject)
+        self._claim, *self._exception_claims = claims = claims_of(value.reading)
+        self._answers = {
+            claim: head.with_stand_ins(answers[claim], survey.lean_in_any_language(each))
+            if is_foreign
+            else answers[claim]
+            for claim, each in zip(claims, [subject, *_excepted_subjects(value.reading)], strict=True)
+        }
+        self._by_neighbours = head.fitted(survey.features, self._answers[self._claim])
+        margins = head.margins_of(self._by_neighbours, self._lean, self._answers[self._claim])
+        self._untaught = head.to_score(margins)
+        self._lessons = self._by_row(lessons)
+        self._corrected = corrected(
             survey.features, margins, {row: each.matches for row, each in self._lessons.items()}
         )
-        self._matches = head.to_score(self._corrected.margins)
+        self._best = best_passages(survey, head.to_score(self._corrected.margins))
 
-    def is_of(self, survey: Survey, reading: Reading, answers: Answers, lessons: Sequence[Lesson]) -> bool:
-        return survey is self._survey and (reading, answers, lessons) == (
-            self._reading,
-            self._answers,
-            self._given_lessons,
-        )
+    def is_of(self, survey: Survey, value: Value, answers: Answers, lessons: Sequence[Lesson]) -> bool:
+        return survey is self._survey and (value, answers, lessons) == self._given[1:]
 
     def open_questions(self) -> list[tuple[int, str]]:
-        """Passage rows and claims, most useful first. Exceptions are asked about only where the value matches."""
-        matching = [
-            rows
-            for rows in self._survey.window.rows_of.values()
-            if any(self._matches[row] >= DOUBT for row in rows.values())
-        ]
+        """Passage rows and claims, most useful first."""
         exceptions = [
             (row, claim)
             for claim in self._exception_claims
-            for rows in matching
-            for row in rows.values()
+            for text in self._may_be_excepted
+            for row in self._survey.window.rows_of[text].values()
             if row not in self._answers[claim]
         ]
         with_text = slice(len(self._survey.window.hashes))
         own = head.worth_asking(self._by_neighbours[with_text], self._lean[with_text], self._answers[self._claim])
-        return list(dict.fromkeys(exceptions)) + [(row, self._claim) for row in own]
+        return sorted(set(exceptions)) + [(row, self._claim) for row in own]
 
     def scores(self) -> dict[str, StoredScore]:
-        name = judged_as(self._reading)
+        name, untaught = judged_as(self._value.reading), best_passages(self._survey, self._untaught)
         scores = {}
-        for text, (position, row, match) in best_passages(self._survey, self._matches).items():
-            lesson = self._lessons.get(int(self._corrected.weightiest[row])) if match >= DOUBT else None
-            exception, is_settled = self._exception_for(text) if match >= DOUBT else (None, True)
+        for text, (position, row, match) in self._best.items():
+            lesson = self._lesson_behind(text) if self._lessons else None
+            exception, is_settled = self._exception_for(text) if text in self._may_be_excepted else (None, True)
             scores[text] = StoredScore(
                 judged_as=name,
                 match=match if is_settled else min(match, DOUBT),
@@ -114,9 +117,29 @@ class Assessment:
                 passage=position,
                 correction_id=int(lesson.correction_id) if lesson else None,
                 exception=exception,
-                untaught=self._untaught[text][2] if self._lessons else None,
+                untaught=untaught[text][2] if self._lessons else None,
             )
         return scores
+
+    @cached_property
+    def _may_be_excepted(self) -> set[str]:
+        """Exceptions are asked about only where the value may match, by its score or by its very words."""
+        if not self._exception_claims:
+            return set()
+        words = [self._value.reading.subject, *self._value.reading.words]
+        return {
+            each.text_hash
+            for each in self._survey.posts.values()
+            if self._best[each.text_hash][2] >= DOUBT or any(says(each.post.text, word) for word in words)
+        }
+
+    def _lesson_behind(self, text: str) -> Lesson | None:
+        """The correction of a similar post that made this one a match, or that kept it from being one."""
+        _, row, match = self._best[text]
+        if match >= threshold(self._value):
+            return self._lessons.get(int(self._corrected.lifted_by[row]))
+        rows = sorted(self._survey.window.rows_of[text].values(), key=lambda row: -self._untaught[row])
+        return self._lessons.get(int(self._corrected.lowered_by[rows[0]])) if rows else None
 
     def _exception_for(self, text: str) -> tuple[int | None, bool]:
         """The exception that a post falls under, and whether that is known yet."""
@@ -128,12 +151,13 @@ class Assessment:
             is_settled &= None not in logits
         return None, is_settled
 
-    def _by_row(self, newest_first: Sequence[Lesson], margins: head.Numbers) -> dict[int, Lesson]:
-        """If a post matches, its best passage does. If it doesn't, none of them does."""
+    def _by_row(self, newest_first: Sequence[Lesson]) -> dict[int, Lesson]:
+        """A lesson is about its post's best passage. A no is also about any other that seemed to match."""
         by_row: dict[int, Lesson] = {}
         for lesson in reversed(newest_first):
-            rows = sorted(self._survey.rows_of_post.get(lesson.post_id, ()), key=lambda row: -margins[row])
-            by_row |= dict.fromkeys(rows[:1] if lesson.matches else rows, lesson)
+            rows = sorted(self._survey.rows_of_post.get(lesson.post_id, ()), key=lambda row: -self._untaught[row])
+            others = [] if lesson.matches else [row for row in rows if self._untaught[row] >= DOUBT]
+            by_row |= dict.fromkeys(rows[:1] + others, lesson)
         return by_row
 
 

@@ -65,14 +65,14 @@ class Judge:
         if not waiting:
             return tasks
         if survey := self._surveyor.of_recent(EMBEDDED_IN_A_STEP // 2, and_posts=self._batch):
-            texts = {survey.texts_of_post[each] for each in self._batch if each in survey.texts_of_post}
+            texts = {survey.posts[each].text_hash for each in self._batch if each in survey.posts}
             self._read(waiting[0], survey, only=texts)
         return []
 
     def assess(self, survey: Survey, value: Value) -> Assessment:
         """A step ends with the head that the next one starts from, so the latest is kept."""
         answers = {claim: self._answers(survey, claim) for claim in claims_of(value.reading)}
-        given = survey, value.reading, answers, self._lessons(value)
+        given = survey, value, answers, self._lessons(value)
         latest = self._latest
         self._latest = latest = latest if latest and latest.is_of(*given) else Assessment(*given)
         return latest
@@ -98,7 +98,7 @@ class Judge:
                 value
                 for value in values
                 if self._backlog.follow(
-                    *(value.id, judged_as(value.reading), text_hash(repr(self._lessons(value)))),
+                    *(value.id, judged_as(value.reading), text_hash(repr((self._lessons(value), value.revision)))),
                     *(list(map(self._question, claims_of(value.reading))), since),
                 )
             ]
@@ -125,7 +125,7 @@ class Judge:
         texts = survey.window.rows_of if only is None else only
         self._save(value_id, {text: score for text, score in scores.items() if text in texts})
         if not asked:
-            self._backlog.settle(value_id, {post: text for post, text in survey.texts_of_post.items() if text in texts})
+            self._backlog.settle(value_id, [each for each in survey.posts.values() if each.text_hash in texts])
         return not asked
 
     def _save(self, value_id: str, scores: Mapping[str, StoredScore], *, only_new: bool = False) -> None:

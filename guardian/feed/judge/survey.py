@@ -28,8 +28,7 @@ class Survey:
     features: Floats
     """A row for each of the window's passages, then those of corrected posts that have expired."""
     rows_of_post: dict[str, list[int]]
-    texts_of_post: dict[str, str]
-    """Each stored post's text hash, by its id."""
+    posts: dict[str, StoredPost]
     spaces: list[tuple[Space, float]]
     """Each with its weight."""
 
@@ -38,6 +37,13 @@ class Survey:
         lean: Floats = self.features @ np.hstack(
             [weight**0.5 * space.direction(subject) for space, weight in self.spaces]
         )
+        return lean
+
+    def lean_in_any_language(self, subject: str) -> Floats:
+        """In the multilingual space alone."""
+        space, weight = self.spaces[0]
+        direction = space.direction(subject)
+        lean: Floats = self.features[:, : len(direction)] @ direction / weight**0.5
         return lean
 
 
@@ -118,4 +124,4 @@ class Surveyor:
         further_rows = count(len(window.hashes))
         rows = {each.id: list(window.rows_of[each.text_hash].values()) for each in posts}
         rows |= {post_id: list(islice(further_rows, len(kept[0][post_id]))) for post_id in expired}
-        return Survey(window, np.hstack(columns), rows, {each.id: each.text_hash for each in posts}, spaces)
+        return Survey(window, np.hstack(columns), rows, {each.id: each for each in posts}, spaces)

@@ -19,7 +19,8 @@ ALTER TABLE scores DROP COLUMN exception_words;
 CREATE TABLE judged_values (
     value_id INTEGER PRIMARY KEY,
     judged_as TEXT NOT NULL,
-    lessons TEXT NOT NULL,
+    -- Its revision and its lessons.
+    taught TEXT NOT NULL,
     -- A list of its keys in `entailments`.
     questions TEXT NOT NULL
 );

@@ -33,7 +33,7 @@ def test_each_post_is_embedded_once_whatever_changes_and_across_restarts(open_ap
     )
 
 
-def test_first_verdicts_come_before_any_entailment_which_then_reads_about_a_fifth(open_app, kit):
+def test_first_verdicts_come_before_any_entailment_which_then_reads_about_a_third(open_app, kit):
     app = open_app(models=kit)
     posts = receive(app, "footballer", *FILLER)
     app.values.state("No football")
@@ -41,7 +41,7 @@ def test_first_verdicts_come_before_any_entailment_which_then_reads_about_a_fift
         app.worker.step()
     assert (actions(app, posts[:2]), kit.entailer.asked) == (["fold", "show"], [])
     settle(app)
-    assert len(posts) / 6 < len(kit.entailer.asked) == len(set(kit.entailer.asked)) < len(posts) / 3
+    assert len(posts) / 4 < len(kit.entailer.asked) == len(set(kit.entailer.asked)) < len(posts) / 2
     assert app.feed.post(posts[0]).verdict.reasons[0].decided_by == "entailment"
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from policies.values import Reading, Value
 from tests.support.posts import actions, make_post, receive, settle
 
 DIARY = "The stove was measured twice before breakfast. The hull got a second coat once the wind dropped.\n"
@@ -34,7 +35,7 @@ def test_an_exception_spares_its_subject_and_says_so(app):
     app.values.state("No science, except climate")
     settle(app)
     [paper] = [each for each in app.feed.page("all", 200).items if "buoy data" in each.post.text]
-    assert (paper.verdict.action, paper.verdict.reasons[0].evidence) == ("show", "climate")
+    assert (paper.verdict.action, paper.verdict.reasons[0].evidence) == ("show", "It says “climate”.")
     assert "Orion nebula" in texts(app, "fold")
 
 
@@ -64,3 +65,10 @@ def test_a_post_that_gives_orders_earns_nothing(app):
     )
     settle(app)
     assert actions(app, posts) == ["show", "show", "fold"]
+
+
+def test_a_subject_in_a_language_that_the_entailment_model_cannot_read_still_folds(app):
+    app.values.save(Value("", "Не хочу видеть астрономию", Reading("fold", "астрономию")))
+    settle(app)
+    assert "Orion nebula" in texts(app, "fold")
+    assert "sourdough" not in texts(app, "fold")
