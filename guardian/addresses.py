@@ -1,6 +1,7 @@
 """The names by which other devices reach Guardian, and Guardian reaches Ollama."""
 
 import ipaddress
+import os
 import socket
 from collections.abc import Sequence
 from contextlib import suppress
@@ -44,6 +45,13 @@ def ollama_url(typed: str) -> str:
             named = f"[{host}]" if ":" in host else host
             return str(AnyHttpUrl(f"{scheme or 'http'}://{named}:{port or ''}{parts.path}")).rstrip("/")
     raise ValueError(f"write an address, such as localhost:{_OLLAMA_PORT}")
+
+
+def ollama_host() -> str | None:
+    """None if the variable is wrong. It is another program's, so it must not stop someone who has no use for it."""
+    with suppress(ValueError):
+        return ollama_url(os.environ.get("OLLAMA_HOST", ""))
+    return None
 
 
 OllamaUrl = Annotated[str, AfterValidator(ollama_url)]

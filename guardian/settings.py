@@ -16,7 +16,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from connectors.errors import InputError
-from guardian.addresses import HostName, OllamaUrl, PublicUrl, ollama_url
+from guardian.addresses import HostName, OllamaUrl, PublicUrl, ollama_host, ollama_url
 from guardian.home import Home, read_text, write_private
 from guardian.limits import FieldError, what_is_wrong
 from policies.conflicts import ConflictRule
@@ -31,18 +31,11 @@ class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
 
-def _ollama_host() -> str:
-    try:
-        return ollama_url(os.environ.get("OLLAMA_HOST", ""))
-    except ValueError as error:
-        raise InputError(cause=f"OLLAMA_HOST is wrong: {error}.", fix="Correct or unset it.") from None
-
-
 class ModelSettings(_Section):
     backend: Backend | None = None
     """None until the first run has chosen."""
     name: _OneLine = ""
-    url: OllamaUrl = Field(default_factory=_ollama_host)
+    url: OllamaUrl = Field(default_factory=lambda: ollama_host() or ollama_url(""))
     allow_remote: bool = False
 
 

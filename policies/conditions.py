@@ -1,6 +1,7 @@
 """Whether a post falls under a reading, and why. The judge answers for subjects, and all else is looked up."""
 
 import hashlib
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -8,7 +9,7 @@ from urllib.parse import urlsplit
 
 from connectors.post import Post
 from policies.languages import language_name, language_of
-from policies.lettering import says
+from policies.lettering import SHORTEST_TELLING, says
 from policies.values import Description, Form, Reading
 from policies.wording import FORMS, share_of
 
@@ -33,6 +34,8 @@ class Judgement(NamedTuple):
     exception: str | None = None
     taught: bool = False
     """It follows a correction of a similar post."""
+    in_doubt: bool = False
+    """It does not rule a match out."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ def rule_on(reading: Reading, post: Post, came: Arrival, judged: Judgement | Non
     facts = _facts(reading, post, came, wholly=reading.action == "fold")
     if facts is None or not _is_drawn(post, reading.share):
         return OUTSIDE
-    said = _said(reading, post, judged, loosely=reading.strength != "mild")
+    said = _said(reading, post, judged, loosely=_goes_by_own_words(reading, post, judged))
     is_judged = bool(reading.subject and judged and judged.matches)
     fits = said or is_judged or not (reading.subject or reading.words)
     if not fits and (judged or not reading.subject):
@@ -141,6 +144,18 @@ def _host(link: str) -> str:
         return (urlsplit(link).hostname or "").rstrip(".")
     except ValueError:
         return ""
+
+
+def _goes_by_own_words(reading: Reading, post: Post, judged: Judgement | None) -> bool:
+    """An everyday word may be meant otherwise, as in "it doesn't work", unless the post has it as a name or hashtag."""
+    word = reading.subject
+    if reading.strength == "mild":
+        return False
+    if reading.strict or len(word) >= SHORTEST_TELLING or not (word.isalpha() and word.islower()):
+        return True
+    text = _all_words(post)
+    is_marked = re.search(rf"\b(?:{word.title()}|{word.upper()})\b", text) or says(text, f"#{word}", is_a_name=False)
+    return bool(is_marked or (judged and judged.in_doubt))
 
 
 def _said(wanted: Description, post: Post, judged: Judgement | None, *, loosely: bool = True) -> list[str]:

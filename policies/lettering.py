@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import accumulate
 
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, and Korean joins its particles on.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
@@ -17,8 +18,11 @@ _VOWELLED = "\u0900-\u0963\u0970-\u0eff\u1000-\u109f\u1780-\u17ff\u3099\u309a"
 """Scripts with marks that are parts of words, though `\\w` leaves them out."""
 _HASHTAG = re.compile(rf"(?<![\w/])#[\w{_VOWELLED}]+")
 _PART = re.compile(rf"\d+|(?:[^\W\d_]|[{_VOWELLED}])+")
-# Shorter words must be whole parts of a hashtag: #party is not about art, nor #transport about sport.
-_SHORTEST_INSIDE, _SHORTEST_NAME_INSIDE, _SHORTEST_AT_AN_END = 6, 5, 4
+SHORTEST_TELLING = 6
+"""A shorter everyday word has many uses, and lies in many others: #workout is not about work."""
+_SHORTEST_NAME_INSIDE, _SHORTEST_NAME_AT_THE_START = 5, 4
+# What is left beside a word in a hashtag must be able to be a word too: #trumpet does not name Trump.
+_MAY_BE_A_WORD = re.compile(r"|.{3,}|no|go|my|is|in|on|to|up|us|uk|eu|tv|fc")
 
 
 def plain(text: str) -> str:
@@ -34,7 +38,7 @@ def says(text: str, words: str, *, is_a_name: bool = True) -> bool:
     if _first_part(words) not in _run_together(text):  # Most texts end here, and a feed has thousands.
         return False
     wanted = _joined(words)
-    if wanted and any(_holds(parts, wanted, is_a_name) for parts in _hashtags(text)):
+    if wanted and any(_holds(parts, wanted, is_a_name) for parts in _hashtags(text) if wanted in "".join(parts)):
         return True
     return bool(_pattern(words).search(_plain_text(text)))
 
@@ -95,12 +99,16 @@ def _spaced_at_capitals(tag: str) -> str:
 
 
 def _holds(parts: tuple[str, ...], wanted: str, is_a_name: bool) -> bool:
-    whole = "".join(parts)
-    if wanted not in whole:
-        return False
-    if len(wanted) >= (_SHORTEST_NAME_INSIDE if is_a_name else _SHORTEST_INSIDE) or re.search(f"[{_UNSPACED}]", wanted):
+    if re.search(f"[{_UNSPACED}]", wanted):
         return True
-    at_an_end = (part.startswith(wanted) or (is_a_name and part.endswith(wanted)) for part in parts)
-    if len(wanted) >= _SHORTEST_AT_AN_END and any(at_an_end):
-        return True
-    return any("".join(parts[start:end]) == wanted for end in range(len(parts) + 1) for start in range(end))
+    whole, edges = "".join(parts), [0, *accumulate(map(len, parts))]
+    is_telling = len(wanted) >= (_SHORTEST_NAME_INSIDE if is_a_name else SHORTEST_TELLING)
+    may_start = is_telling or (is_a_name and len(wanted) >= _SHORTEST_NAME_AT_THE_START)
+    for start in (each for each in range(len(whole)) if whole.startswith(wanted, each)):
+        end = start + len(wanted)
+        before = whole[max(each for each in edges if each <= start) : start]
+        after = whole[end : min(each for each in edges if each >= end)]
+        begins = not before or (is_telling and _MAY_BE_A_WORD.fullmatch(before))
+        if begins and (not after or (may_start and (after == "s" or _MAY_BE_A_WORD.fullmatch(after)))):
+            return True
+    return False

@@ -25,8 +25,8 @@ def nearest(wishes: Sequence[Wish], reading: Reading) -> Wish:
 def set_by_hand(value: Value, parts: Mapping[str, Any]) -> Value:
     """To say what a value does is to answer its question."""
     old = value.reading
-    if old.words == (old.subject,) and parts.get("subject", old.subject) != old.subject:
-        old = replace(old, words=())
+    if "words" not in value.by_hand and parts.get("subject", old.subject) != old.subject:
+        old = replace(old, words=tuple(each for each in old.words if each not in old.subject))  # They came with it.
     if "action" in parts:
         old = replace(old, question=None, choices=(), strict=old.strict and parts["action"] == "fold")
     new = replace(old, **parts)

@@ -146,7 +146,9 @@ def with_parent(
 def ruling_on(value: Value, case: Case) -> Ruling:
     """Whatever the time."""
     score = case.scores.get(value.id)
-    judged = Judgement(score.match >= threshold(value), score.exception, score.follows is not None) if score else None
+    judged = score and Judgement(
+        score.match >= threshold(value), score.exception, score.follows is not None, in_doubt=score.match >= DOUBT
+    )
     return rule_on(value.reading, case.post, case.came, judged)
 
 

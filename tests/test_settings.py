@@ -153,8 +153,8 @@ def test_ollamas_variable_is_not_written_down_with_other_settings(home, monkeypa
 
 
 @pytest.mark.parametrize("variable", ["my box", "localhost:port", "ftp://box", "http://me:secret@box"])
-def test_a_wrong_address_in_ollamas_variable_is_named(home, monkeypatch, variable):
+def test_a_wrong_address_in_ollamas_variable_stops_nothing(home, monkeypatch, variable):
     monkeypatch.setenv("OLLAMA_HOST", variable)
 
-    with pytest.raises(InputError, match="OLLAMA_HOST is wrong: write an address"):
-        load(home, "")
+    save_changes(home, {"feed": {"per_author": 9}})
+    assert load(home, '[model]\nbackend = "none"').model.url == "http://127.0.0.1:11434"

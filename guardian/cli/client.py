@@ -80,15 +80,24 @@ class Client:
     def _request(self, method: str, path: tuple[str, ...], body: Data | None, query: Data) -> "httpx.Response":
         """At a terminal, a route that would delete something says how much, and waits for a yes."""
         given = {name: printable(str(value)) for name, value in query.items() if value is not None}
-        agreed = {_YES: ""} if sys.stdin and sys.stdin.isatty() else {}
+        agreed = {_YES: ""} if is_at_a_terminal() else {}
         while True:
             response = self._http.request(method, _joined(path), params=given, content=_encoded(body), headers=agreed)
             _raise_for(response)
             if _YES not in response.headers:
                 return response
-            if ask(f"{response.json()['question']} (y/n)").lower() not in ("y", "yes"):
-                raise _RefusedError("Nothing was changed.")
+            agree(response.json()["question"])
             agreed = {_YES: response.headers[_YES]}
+
+
+def is_at_a_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
+def agree(question: str) -> None:
+    """Raises unless the user says yes."""
+    if ask(f"{question} (y/n)").lower() not in ("y", "yes"):
+        raise _RefusedError("Nothing was changed.")
 
 
 @contextmanager

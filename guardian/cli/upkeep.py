@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from connectors.errors import GuardianError
-from guardian.cli.client import connect
+from guardian.cli.client import agree, connect, is_at_a_terminal
 from guardian.cli.output import AsJson, Data, listing, program, say, show
 from guardian.cli.teaching import proposal_line
 from guardian.cli.values import values
@@ -42,7 +42,7 @@ def restore(context: typer.Context, file: File, as_json: AsJson = False) -> None
     from guardian.upkeep.restore import restore_from
 
     home = Home.locate(demo=context.obj)
-    restored = restore_from(home, file)
+    restored = restore_from(home, file, agree if is_at_a_terminal() else None)
     if restored.settings and home.running_server():
         with connect(context) as api:
             api.call("PATCH", "settings", body={})

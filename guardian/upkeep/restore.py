@@ -2,7 +2,7 @@
 
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,7 @@ from guardian.store import Store
 from guardian.upkeep.own_files import files_to_write
 from guardian.upkeep.tables import opened, quoted, tables_of, without_triggers
 from guardian.upkeep.unpacking import unpack
+from policies.words import counted
 
 # Not posts, which the server still has, nor what Guardian wrote: signing in brings both before anyone can restore.
 _USERS_OWN = ("stated_values", "corrections", "memories WHERE log_id IS NULL")
@@ -34,17 +35,26 @@ class Restored:
     """What was left out, and what the user has still to do."""
 
 
-def restore_from(home: Home, path: Path) -> Restored:
+def question_before_restoring(here: Store) -> str | None:
+    if posts := _posts_in(here):
+        return (
+            f"The archive will take the place of the {counted(posts, 'post')} here, "
+            "and of any sources, plans and digests. Restore it?"
+        )
+    return None
+
+
+def restore_from(home: Home, path: Path, agree: Callable[[str], None] | None = None) -> Restored:
     try:
         file = path.open("rb")
     except OSError as error:
         raise InputError(cause=f"{path} cannot be read: {error.strerror}.", fix="Check the path.") from None
     with file:
-        return restore(home, file)
+        return restore(home, file, agree)
 
 
-def restore(home: Home, file: IO[bytes]) -> Restored:
-    """All or nothing."""
+def restore(home: Home, file: IO[bytes], agree: Callable[[str], None] | None = None) -> Restored:
+    """All or nothing. `agree` is given a question before anything is replaced, and raises to say no."""
     home.create()
     here = Store(home.data)
     with disk_explained(home.data), home.lock("restore"), opened(home.record) as record, _staging(home) as folder:
@@ -52,8 +62,12 @@ def restore(home: Home, file: IO[bytes]) -> Restored:
         staged, files = unpack(file, folder)
         notes: list[str] = []
         to_write = files_to_write(home, files, notes)
+        if agree and (question := question_before_restoring(here)):
+            agree(question)
         record.execute("ATTACH ? AS staged", [str(staged.db.path)])
         with home.lock("work"), home.lock("sync"):
+            if replaced := _posts_in(here):
+                notes.append(f"The archive took the place of the {counted(replaced, 'post')} here.")
             _fit_to(here, staged)
             with _undone_on_failure(list(to_write)), record:
                 record.execute("BEGIN IMMEDIATE")
@@ -71,6 +85,10 @@ def restore(home: Home, file: IO[bytes]) -> Restored:
     counts = (here.db.scalar(f"SELECT count(*) FROM {table}") for table in ("memories", "corrections", "posts"))
     memories, corrections, posts = counts
     return Restored(len(here.values.all()), memories, corrections, posts, log.entries, home.config in to_write, notes)
+
+
+def _posts_in(store: Store) -> int:
+    return int(store.db.scalar("SELECT count(*) FROM posts"))
 
 
 @contextmanager

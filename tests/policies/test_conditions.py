@@ -5,6 +5,7 @@ import pytest
 
 from connectors.post import Card, Media, Post
 from policies.conditions import Arrival, Judgement, Ruling, concerns, rule_on
+from policies.revising import set_by_hand
 from policies.values import THINNED, Description, Hours, Reading, Value
 from policies.wording import meaning_of
 
@@ -54,6 +55,23 @@ def test_a_subjects_own_word_matches_until_a_correction_says_otherwise():
     assert ruled(fold("football"), tagged, Judgement(matches=False, taught=True)).outcome == "outside"
     assert ruled(fold("sport"), post("#transport"), NO).outcome == "outside"
     assert ruled(fold("outrage", kind="tone"), post("A study of outrage"), NO).outcome == "outside"
+
+
+def test_the_judge_can_rule_out_an_everyday_word_and_never_a_name():
+    work, broken = fold("work"), post("It doesn't work #workout")
+    answers = (None, NO, Judgement(matches=False, in_doubt=True), YES)
+    assert [ruled(work, broken, each).outcome for each in answers] == ["waiting", "outside", "met", "judged"]
+    for reading in (replace(work, strict=True), replace(work, words=("work",))):
+        assert ruled(reading, broken, NO).outcome == "met"
+    for subject, body in [("work", "Herons #work"), ("quill", "So says Quill"), ("harrowgate", "saw harrowgate")]:
+        assert ruled(fold(subject), post(body), NO).outcome == "met"
+
+
+def test_a_subject_set_by_hand_leaves_none_of_the_former_ones_words():
+    read = Value("1", "", fold("food and cooking", words=("food", "cooking", "#yum")))
+    assert set_by_hand(read, {"subject": "diets"}).reading.words == ("#yum",)
+    chosen = set_by_hand(read, {"words": ("cooking",)})
+    assert set_by_hand(chosen, {"subject": "diets"}).reading.words == ("cooking",)
 
 
 @pytest.mark.parametrize(

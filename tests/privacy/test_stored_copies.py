@@ -21,9 +21,10 @@ each_format = pytest.mark.parametrize("number", ["1", "2"])
 def upgraded(tmp_path, open_app, now):
     """The stored folder of a format, a day later, with some more rows as that format wrote them."""
 
-    def open_(number, sql="SELECT 1", *rows):
+    def open_(number, sql="SELECT 1", *rows, script=""):
         shutil.copytree(FORMATS / number, tmp_path / "home", ignore=shutil.ignore_patterns("seen.json"))
         with closing(sqlite3.connect(tmp_path / "home" / "guardian.db")) as record, record:
+            record.executescript(script)
             for row in rows or [()]:
                 record.execute(sql, row)
         now.advance(days=1)
@@ -47,6 +48,30 @@ def test_its_digest_reads_as_before_and_holds_no_words(upgraded, number):
     assert (reason.statement, reason.evidence) == ("More birdwatching", digest.posts[0].post.text)
     stored = app.store.db.rows("SELECT body FROM days UNION ALL SELECT verdict FROM digest_posts")
     assert [row[0] for row in stored if "birdwatching" in row[0] or "football" in row[0]] == []
+
+
+@each_format
+def test_an_old_reason_finds_the_post_that_it_rests_on(upgraded, number):
+    app = upgraded(
+        number,
+        script="""
+        UPDATE posts SET post = json_set(post, '$.reply_to', (
+            SELECT status_id FROM posts WHERE id IN (SELECT post_id FROM digest_posts)
+        )) WHERE id IN (SELECT post_id FROM corrections);
+        UPDATE digest_posts SET post_id = (SELECT max(post_id) FROM corrections), verdict = json_insert(
+            json_set(verdict, '$.reasons[0].decided_by', 'parent'), '$.reasons[#]', json_set(
+                json_extract(verdict, '$.reasons[0]'),
+                '$.decided_by', 'similar_correction', '$.correction_id', (SELECT max(id) || '' FROM corrections)
+            )
+        )""",
+    )
+    [reply] = app.digests.get(DAY).posts
+    answered, alike = reply.verdict.reasons
+    [parent] = app.store.posts.by_status_ids(app.store.posts.get(reply.id).server, [reply.post.reply_to])
+
+    assert (answered.post_id, answered.evidence) == (parent.id, parent.post.text)
+    assert alike.post_id == app.corrections.get(alike.correction_id).post_id
+    assert "no longer kept" not in alike.evidence
 
 
 @each_format

@@ -54,11 +54,32 @@ UPDATE actions SET change = CASE state
     ELSE json_object('kind', 'add_value', 'value_ids', json_array(json_extract(change, '$.value.id')))
 END WHERE json_extract(change, '$.kind') = 'add_value';
 
+-- A digest's reason points to the other post that it rests on: the best match above a reply, or the one corrected.
+WITH RECURSIVE above (reply, id, depth) AS (
+    SELECT post_id, post_id, 0 FROM digest_posts
+    UNION SELECT reply, parent.id, depth + 1 FROM above JOIN posts child ON child.id = above.id
+    JOIN posts parent ON parent.server = child.server AND parent.status_id = json_extract(child.post, '$.reply_to')
+    WHERE depth < 3
+)
+UPDATE digest_posts SET verdict = json_set(verdict, '$.reasons', (
+    SELECT json_group_array(json_set(reason.value, '$.post_id', CASE json_extract(reason.value, '$.decided_by')
+        WHEN 'parent' THEN (
+            SELECT id || '' FROM above JOIN posts USING (id) JOIN scores USING (text_hash)
+            WHERE reply = digest_posts.post_id AND depth > 0 AND value_id = json_extract(reason.value, '$.value_id')
+            ORDER BY match DESC, depth LIMIT 1
+        )
+        WHEN 'similar_correction' THEN (
+            SELECT post_id || '' FROM corrections WHERE id = json_extract(reason.value, '$.correction_id')
+        )
+    END)) FROM json_each(verdict, '$.reasons') reason
+)) WHERE verdict LIKE '%"parent"%' OR verdict LIKE '%"similar_correction"%';
+
 -- A digest points to the wording of a value, and keeps no words of it, of a post or of a correction.
 UPDATE digest_posts SET verdict = json_set(verdict, '$.reasons', (
     SELECT json_group_array(json_set(reason.value, '$.statement', NULL, '$.evidence', '', '$.passage', (
         SELECT coalesce(max(passage), 0) FROM scores JOIN posts USING (text_hash)
-        WHERE posts.id = post_id AND value_id = json_extract(reason.value, '$.value_id')
+        WHERE posts.id = coalesce(json_extract(reason.value, '$.post_id'), post_id)
+        AND value_id = json_extract(reason.value, '$.value_id')
     ), '$.revision', (
         SELECT max(revision) FROM value_revisions
         WHERE value_id = json_extract(reason.value, '$.value_id')

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from guardian.app import Guardian
 from guardian.settings import overridden
 from guardian.upkeep import doctor
+from guardian.upkeep.restore import question_before_restoring
 from guardian.web.access import App, Door
 from guardian.web.api.browsers import signed_in_browsers
 from guardian.web.api.outlets import get_atom_key
@@ -49,9 +50,7 @@ def apps(request: Request, app: App, door: Door) -> Response:
 
 @router.get("/data")
 def data(request: Request, app: App) -> Response:
-    return _settings_page(
-        request, app, "data", folder=app.home.data, posts=app.store.db.scalar("SELECT count(*) FROM posts")
-    )
+    return _settings_page(request, app, "data", folder=app.home.data, question=question_before_restoring(app.store))
 
 
 @router.get("/health")
