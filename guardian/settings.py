@@ -1,6 +1,5 @@
 """config.toml, with GUARDIAN_<SECTION>__<KEY> on top."""
 
-import os
 import re
 import tomllib
 from collections.abc import Iterator, Mapping

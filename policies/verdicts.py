@@ -146,9 +146,10 @@ def with_parent(
 def ruling_on(value: Value, case: Case) -> Ruling:
     """Whatever the time."""
     score = case.scores.get(value.id)
-    judged = score and Judgement(
-        score.match >= threshold(value), score.exception, score.follows is not None, in_doubt=score.match >= DOUBT
-    )
+    judged = None
+    if score:
+        matches, taught = score.match >= threshold(value), score.follows is not None
+        judged = Judgement(matches, score.exception, taught, in_doubt=score.match >= DOUBT)
     return rule_on(value.reading, case.post, case.came, judged)
 
 

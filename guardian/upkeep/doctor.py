@@ -8,6 +8,7 @@ from typing import Literal
 
 from connectors.errors import GuardianError
 from connectors.mastodon.signin import account_for
+from guardian.addresses import ollama_host
 from guardian.app import Guardian
 from guardian.clock import Clock
 from guardian.home import Home
@@ -156,6 +157,8 @@ def _language_model(settings: Settings, app: Guardian | None) -> Finding:
     stated = settings.model
     if stated.backend == "none":
         return "ok", "None, as model.backend says. The feed, search and a plain digest work without one."
+    if stated.backend != "embedded" and "url" not in stated.model_fields_set and ollama_host() is None:
+        return "failed", f"OLLAMA_HOST is no address, so {stated.url} is used instead. Correct or unset it."
     remote = stated.backend != "embedded" and is_remote(stated.name, stated.url)
     if remote and not stated.allow_remote:
         return "failed", "It would run on another computer. Choose a local model, or turn on model.allow_remote."

@@ -65,6 +65,12 @@ def test_an_ollama_that_is_down_or_remote_is_found(open_app):
     assert "allow_remote" in failures(cloud)["language model"]
 
 
+def test_a_wrong_address_in_ollamas_variable_is_found(open_app, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", "my box")
+    app = open_app(model={"backend": "ollama", "name": "small"})
+    assert "OLLAMA_HOST is no address" in failures(app)["language model"]
+
+
 def test_a_schedule_that_has_stopped_is_found(app, now):
     with MastodonStub() as server, app.home.lock("serve"):
         write_private(app.home.server_address, server.url)

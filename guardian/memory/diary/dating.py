@@ -64,7 +64,7 @@ class Dater:
         """A heading's year holds until the entries run on into January."""
         nearest = stamp.moment(self._order, self.today, self._last)
         if not self._year or (nearest and self._last and timedelta(0) <= nearest.date() - self._last <= _NEW_YEAR):
-            self._year = self._year and nearest and nearest.year
+            self._year = nearest.year if self._year and nearest else None
             return nearest
         return replace(stamp, written=replace(stamp.written, year=self._year)).moment(self._order, self.today)
 

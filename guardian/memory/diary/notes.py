@@ -220,10 +220,10 @@ class Notes:
         text, speaker = plain(marked_up) if self._is_markdown else marked_up, QUOTED if self._is_quote else None
         self._titles, self._lines = [], []
         if re.search(r"\w|[^\x00-\x7f]", text):  # Not a ruled line.
-            dated = self._day and self._day.dated
+            dated = self._day.dated if self._day else None
             conversation = self._path.name + (f" {self._dater.day_of(dated)}" if dated else "")
-            identity = (dated and dated.written, speaker)
-            yield Entry(text, dated and dated.at, identity, speaker, conversation, marked_up=marked_up)
+            at, written = (dated.at, dated.written) if dated else (None, None)
+            yield Entry(text, at, (written, speaker), speaker, conversation, marked_up=marked_up)
 
 
 def _is_numbered_by_its_day(line: str) -> bool:

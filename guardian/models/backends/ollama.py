@@ -120,7 +120,7 @@ class OllamaBackend:
         schema: Schema | None = None,
     ) -> Generator[Part, None, None]:
         context, is_graded = self.capabilities.context_tokens, self._installed and self._installed.family == "gptoss"
-        request = {
+        request: dict[str, object] = {
             "model": self.name,
             "messages": list(map(asdict, messages)),
             "think": self._can_think and self._reasoning == "apart" and ("low" if is_graded else True),

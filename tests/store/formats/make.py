@@ -11,16 +11,20 @@ from contextlib import closing
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from connectors.post import Entry
 from guardian.app import Guardian
 from guardian.clock import Clock
+from guardian.feed.intake import Intake
 from guardian.home import Home
 from guardian.models.kit import ModelKit
 from guardian.outlets.filter_record import FilterRecord
 from guardian.settings import load_settings
 from guardian.store.database import stamp
+from guardian.store.memories import NewMemory
+from policies.mutes import Mutes
 from tests.support.fakes import MovableTime, ScriptedModel, WordEmbedder, WordEntailer
 from tests.support.lived_in import as_seen, live_in
-from tests.support.posts import ME, receive
+from tests.support.posts import ME, make_post, receive
 
 CONFIG = 'timezone = "UTC"\n\n[model]\nbackend = "none"\n\n[feed]\nper_author = 5\n'
 
@@ -39,6 +43,13 @@ def _fill_the_rest(app):
     filters.save_names({"1": "Sport"})
     filters.note_refusal(ME.server, store.posts.get("1").post.status_id, now)
     store.db.rows("INSERT INTO filter_calls VALUES (?)", stamp(now))
+    [imported] = app.memory.add([NewMemory("note", "An imported day", now, fingerprint="day", import_id=1)])
+    app.memory.forget([imported.id])
+    loud, intake = "loud@muted.example", Intake(store, ME)
+    entries = [Entry("9001", make_post("Shouting", author=loud)), Entry("9002", make_post("Rain"), now, loud)]
+    intake.save([*entries, Entry(entries[1].post.status_id, entries[1].post)], app.clock.local(), at_home=True)
+    intake.follow(Mutes(ME.id, domains=frozenset({"muted.example"})))
+    store.posts.delete(*receive(app, "Deleted, and not yet scrubbed"))
     store.work.add("check_index")
 
 
