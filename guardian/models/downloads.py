@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -105,6 +106,9 @@ def _snapshot(name: str, files: Sequence[str], **options: Any) -> Any:
     """A model that the user names stays at the commit that was first fetched."""
     import huggingface_hub as hub
 
-    return hub.snapshot_download(
-        name, revision=REVISIONS.get(name), allow_patterns=list(files), ignore_patterns=_UNWANTED, **options
-    )
+    fetch = partial(hub.snapshot_download, name, allow_patterns=list(files), ignore_patterns=_UNWANTED, **options)
+    *preferred, last = REVISIONS.get(name, [None])
+    for commit in preferred:
+        with suppress(hub.errors.RevisionNotFoundError, hub.errors.LocalEntryNotFoundError, hub.errors.DryRunError):
+            return fetch(revision=commit)
+    return fetch(revision=last)

@@ -1,9 +1,15 @@
-"""The commit of each model that Guardian names itself. The auditor and the reader of wishes are fitted to these."""
+"""The commits of each model that Guardian names itself. The auditor and the reader of wishes are fitted to these.
 
-REVISIONS = {
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-    "intfloat/e5-small-v2": "ffb93f3bd4047442299a41ebb6fa998a38507c52",
-    "MoritzLaurer/deberta-v3-base-zeroshot-v2.0": "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8",
-    "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
-    "HuggingFaceTB/SmolLM3-3B": "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
+Of several, the first that the hub has is used: a mirror may hold only its own copy of the newest.
+"""
+
+REVISIONS: dict[str, tuple[str, ...]] = {
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": ("e8f8c211226b894fcb81acc59f3b34ba3efd5f42",),
+    "intfloat/e5-small-v2": ("ffb93f3bd4047442299a41ebb6fa998a38507c52",),
+    "MoritzLaurer/deberta-v3-base-zeroshot-v2.0": ("8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8",),
+    "cross-encoder/ms-marco-MiniLM-L6-v2": ("233902d25c440f23af6f7d6e94d2946bac0bee0a",),
+    "HuggingFaceTB/SmolLM3-3B": (
+        "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
+        "a07cc9a04f16550a088caea529712d1d335b0ac1",
+    ),
 }

@@ -92,9 +92,16 @@ def test_any_fault_of_the_connection_says_what_to_check(hub, monkeypatch, error)
 def test_each_of_guardians_own_models_is_fetched_at_its_pinned_commit(hub, monkeypatch):
     kit = ModelKit.standard()
     assert {kit.posts.name, kit.memories.name, kit.entailer.name, kit.reranker.name, EMBEDDED_MODEL} == set(REVISIONS)
-    monkeypatch.setitem(REVISIONS, "some/model", hub.COMMIT)
+    monkeypatch.setitem(REVISIONS, "some/model", (hub.COMMIT,))
     assert Downloads().folder_of("some/model").name == hub.COMMIT
     assert [path for path, _ in hub.requests if hub.COMMIT not in path] == []
+
+
+def test_of_several_pinned_commits_the_one_that_the_hub_has_is_fetched_and_then_found_on_disk(hub, monkeypatch):
+    monkeypatch.setitem(REVISIONS, "some/model", (hub.UNKNOWN_COMMIT, hub.COMMIT))
+    assert Downloads().folder_of("some/model").name == hub.COMMIT
+    hub.requests.clear()
+    assert (Downloads().folder_of("some/model").name, hub.requests) == (hub.COMMIT, [])
 
 
 @pytest.mark.parametrize(("name", "file"), [("some/model-GGUF", "m-q4_k_m.gguf"), ("some/model:q8_0", "m.Q8_0.gguf")])

@@ -9,9 +9,17 @@ from guardian.models.backends.embedded import EmbeddedBackend
 from guardian.models.downloads import Downloads
 from guardian.models.gguf_files import fetch_gguf, gguf_on_disk
 from guardian.models.prompting import Message
+from guardian.models.revisions import REVISIONS
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 STORY = [Message("user", "Write a very long story about a heron.")]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _pinned():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(REVISIONS, SMALLEST, ("12fd25f77366fa6b3b4b768ec3050bf629380bac",))
+        yield
 
 
 @pytest.fixture(scope="module")

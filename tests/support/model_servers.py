@@ -85,12 +85,14 @@ class OllamaStub(_Server):
 class HubStub(_Server):
     """Has one model, `some/model`. A file named in `broken` is answered with an error."""
 
-    COMMIT = "a" * 40
+    COMMIT, UNKNOWN_COMMIT = "a" * 40, "b" * 40
 
     def __init__(self, files):
         self.files, self.broken = files, set()
 
     def answer(self, path):
+        if self.UNKNOWN_COMMIT in path:
+            return 404, {"X-Error-Code": "RevisionNotFound"}, [{"error": "Invalid rev id"}]
         name = path.partition(f"/resolve/{self.COMMIT}/")[2]
         if "/some/model" not in path:
             return 404, {"X-Error-Code": "RepoNotFound"}, []
