@@ -8,7 +8,7 @@ from connectors.errors import InputError
 from guardian.home import Home
 from guardian.settings import ModelSettings, load_settings, save_changes, save_model_choice
 
-CHOSEN = ModelSettings(backend="ollama", name="small")
+CHOSEN = ModelSettings(backend="ollama", name="small", url="http://127.0.0.1:11434")
 
 
 @pytest.fixture

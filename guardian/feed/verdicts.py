@@ -15,7 +15,7 @@ from guardian.store.posts import StoredPost
 from guardian.store.scores import StoredScore
 from policies.ranking import FeedPost
 from policies.values import Value
-from policies.verdicts import Case, Correction, Reason, Verdict
+from policies.verdicts import Case, Correction, Reason, Verdict, ruling_on
 from policies.wording import name_of
 
 Draft = tuple[Value, Mapping[str, StoredScore]]
@@ -42,18 +42,24 @@ class Verdicts:
             {each.id: each for each in store.corrections.by_ids(each.correction_id or "" for each in reasons)},
         )
 
-        def worded(item: FeedPost, then: Verdict) -> FeedPost:
-            rules = {(each.value_id, each.decided_by): each.evidence for each in item.verdict.reasons}
-            bare = (
-                replace(each, statement=self._statement(each), evidence=rules.get((each.value_id, each.decided_by), ""))
-                for each in then.reasons
-            )
-            return replace(
-                item, verdict=Verdict(then.action, tuple(with_evidence(each, item.post, sources) for each in bare))
-            )
+        def worded(reason: Reason, item: FeedPost) -> Reason:
+            value = self._value_then(reason)
+            if value and reason.decided_by in ("rule", "exception"):
+                evidence = ruling_on(value, cases[item.id]).why
+            else:
+                alike = (each for each in item.verdict.reasons if each.decided_by == reason.decided_by)
+                evidence = next((each.evidence for each in alike if each.value_id == reason.value_id), "")
+            statement = name_of(value) if value else None
+            return with_evidence(replace(reason, statement=statement, evidence=evidence), item.post, sources)
 
-        items = {each.id: each for each in self.of(store.posts.by_ids(verdicts))}
-        return [worded(items[post_id], then) for post_id, then in verdicts.items() if post_id in items]
+        posts = store.posts.by_ids(verdicts)
+        items = {each.id: each for each in self.of(posts)}
+        cases = dict(zip(items, self.cases(posts), strict=True))
+        return [
+            replace(item, verdict=Verdict(then.action, tuple(worded(each, item) for each in then.reasons)))
+            for post_id, then in verdicts.items()
+            if (item := items.get(post_id))
+        ]
 
     def on_arrival(self, posts: Sequence[StoredPost]) -> list[Verdict]:
         """Each as at the time when it was fetched."""
@@ -112,10 +118,10 @@ class Verdicts:
         posts = {each.id: each for each in self._store.posts.by_ids(each.post_id or "" for each in corrections)}
         return {int(each.id): (each, posts.get(each.post_id or "")) for each in corrections}
 
-    def _statement(self, reason: Reason) -> str | None:
+    def _value_then(self, reason: Reason) -> Value | None:
         for each in reversed(self._store.values.history(reason.value_id or "")):
             if reason.revision in (None, each.revision):
-                return name_of(Value("", each.statement, each.reading, by_hand=each.by_hand))
+                return Value(reason.value_id or "", each.statement, each.reading, by_hand=each.by_hand)
         return None
 
 

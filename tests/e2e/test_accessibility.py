@@ -23,6 +23,10 @@ OPEN_ALL = """
 """
 
 
+def is_keyed(request):
+    return "x-guardian-page" in request.headers
+
+
 def faults_of(page):
     page.evaluate(OPEN_ALL)
     found = [
@@ -57,7 +61,9 @@ def test_axe_finds_nothing_serious_on_any_page(visit, open_app, model, theme, wi
     page.set_viewport_size({"width": width, "height": 800})
     faults = []
     for path in PAGES:
-        assert page.goto(path).status == (404 if path == "/nothing" else 200), path
+        with page.expect_response(lambda each, at=path: each.url.endswith(at) and is_keyed(each.request)) as answer:
+            page.goto(path)
+        assert answer.value.status == (404 if path == "/nothing" else 200), path
         faults += faults_of(page)
     page.goto("/settings/account")
     page.get_by_role("button", name="Leave the demo").click()

@@ -61,7 +61,8 @@ def test_an_old_reason_finds_the_post_that_it_rests_on(upgraded, number):
         UPDATE digest_posts SET post_id = (SELECT max(post_id) FROM corrections), verdict = json_insert(
             json_set(verdict, '$.reasons[0].decided_by', 'parent'), '$.reasons[#]', json_set(
                 json_extract(verdict, '$.reasons[0]'),
-                '$.decided_by', 'similar_correction', '$.correction_id', (SELECT max(id) || '' FROM corrections)
+                '$.decided_by', 'similar_correction',
+                '$.correction_id', (SELECT max(id) || '' FROM corrections WHERE post_id)
             )
         )""",
     )
