@@ -13,6 +13,7 @@ from policies.values import MAX_EXCEPTIONS, SELECTING, THINNED, WEEKDAYS, Descri
 MAX_WISHES = 12
 WHICH_POSTS = "Which posts do you mean? Name a subject, a tone, a kind of post or a person, as in “less politics”."
 _WHICH_TIME = "These times do not fit together. Could you give one time for each wish?"
+_WORDS_OR_SUBJECT = "Guardian cannot look for exact words and a subject at once. Which of them should it go by?"
 _TOO_MUCH = "That is more than Guardian can read at once. Could you say it in several shorter values?"
 
 
@@ -80,13 +81,15 @@ def _clauses(tagged: Tagged, meanings: Sequence[Meaning], is_one_theme: Callable
 
 
 def _pointed_at(slot: Slot, earlier: Sequence[_Clause]) -> tuple[Description, ...]:
-    """ "Her" is the last person named, and "it" is what was named with no wish of its own."""
+    """A "her" is the last person named. An "it" is the last thing, and adds nothing if the wish is the same."""
     for clause in reversed(earlier):
         found = [posts for posts, _ in _described(clause)]
         if slot.role == "same" and (people := [each.people or each.boosters for each in found if _has_people(each)]):
             return (Description(people=people[-1]),)
         if clause.stance == "granted" and found:
             return tuple(found)
+        if slot.role == "vague" and clause.stance == slot.stance and found:
+            return ()
     raise UnclearError(WHICH_POSTS)
 
 
@@ -135,14 +138,19 @@ def _all_of(parts: Sequence[_Part]) -> Description:
         for name in SELECTING
         if name != "subject"
     }
-    said = [part.posts for part in parts if part.posts.subject]
-    posts = Description(**joined, subject=" ".join(each.subject for each in said))
+    said = [part for part in parts if _sort_of(part.posts) == "subject"]
+    if len(said) > 1:  # As in "jokes about Ana": one subject, which neither half names alone.
+        if not all(each.posts.subject for each in said):
+            raise UnclearError(_WORDS_OR_SUBJECT)
+        joined |= {"subject": said[0].posts.subject + "".join(each.words for each in said[1:]), "words": ()}
+    elif said:
+        joined |= {"subject": said[0].posts.subject, "kind": said[0].posts.kind}
+    posts = Description(**joined)
     forms = [each for each in posts.forms if each != "picture" or "no_alt" not in posts.forms]
     if "boost" in forms and posts.people and all(part.role != "author" for part in parts):
         forms.remove("boost")
         posts = replace(posts, people=(), boosters=posts.people)
-    kind = said[0].kind if len(said) == 1 else "subject"
-    return replace(posts, kind=kind, forms=tuple(forms), all_forms=len(forms) > 1)
+    return replace(posts, forms=tuple(forms), all_forms=len(forms) > 1)
 
 
 def _qualify(clause: _Clause, by: _Clause) -> None:

@@ -16,11 +16,13 @@ from guardian.understanding.wishes.network import MEMBERS, features_of, logits_o
 from guardian.understanding.wishes.tags import TAGS, Tagged
 from guardian.understanding.wishes.words import Word, words_of
 
-SENTENCES = 24_000
+SENTENCES = 32_000
 _EPOCHS, _BATCH, _RATE = 8, 32, 4e-3
-_BLANKED = 0.04
+_BLANKED = 0.03
 """The share of words that are hidden at each step, so that a word's place counts as well as its meaning."""
 _UNTAGGED = -100
+_STAKES = {"stance": 3.0, "clause": 0.3, "matter": 0.5}
+"""What a wrong tag costs, if not 1. A sentence has few words with a stance, and a wrong one turns it round."""
 
 Lessons = list[tuple[Any, Any]]
 """For each length of sentence, the features and the right tags of all that are so long."""
@@ -70,7 +72,8 @@ def fit(lessons: Lessons, seed: int) -> Any:
         seen = features[rows].float() * (torch.rand(len(rows), features.shape[1], 1) > _BLANKED)
         losses = [
             torch.nn.functional.cross_entropy(logits.transpose(1, 2), tags[rows, :, index], reduction="sum")
-            for index, logits in enumerate(logits_of(network, seen).values())
+            * _STAKES.get(kind, 1)
+            for index, (kind, logits) in enumerate(logits_of(network, seen).items())
         ]
         optimizer.zero_grad()
         (sum(losses) / _BATCH).backward()

@@ -1,4 +1,4 @@
-"""Finds the people and the languages that a wish names."""
+"""Finds the people, kinds of post and languages that a wish names."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,9 @@ from itertools import takewhile
 
 from babel import Locale
 
+from guardian.understanding.wishes.markup import FOLDER
+from guardian.understanding.wishes.tags import FORMS
+from guardian.understanding.wishes.words import words_of
 from policies.lettering import plain
 from policies.values import Person
 
@@ -35,6 +38,18 @@ def _fit(parts: list[str], person: Person) -> int:
 
 def _parts(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", plain(name))
+
+
+def may_name_a_form(word: str) -> bool:
+    """Whether it starts like a word that the examples use for a kind of post."""
+    return plain(word)[:_SHORTEST_STEM] in _form_stems()
+
+
+@cache
+def _form_stems() -> frozenset[str]:
+    examples = " ".join(path.read_text(encoding="utf-8") for path in FOLDER.glob("*.txt"))
+    named = re.findall(rf"{{(?:{'|'.join(FORMS)}) ([^}}]+)", examples)
+    return frozenset(plain(word.text)[:_SHORTEST_STEM] for word in words_of(" ".join(named)))
 
 
 def language_called(name: str) -> str | None:

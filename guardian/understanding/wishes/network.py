@@ -60,10 +60,10 @@ def new_network() -> Any:
 
     return nn.ModuleDict(
         {
-            "states": nn.Sequential(nn.Dropout(0.25), nn.Linear(_STATES, _WIDTH), nn.LayerNorm(_WIDTH)),
+            "states": nn.Sequential(nn.Dropout(0.2), nn.Linear(_STATES, _WIDTH), nn.LayerNorm(_WIDTH)),
             "marks": nn.Linear(_MARKS, _WIDTH),
             "context": nn.ModuleList(nn.LSTM(_WIDTH, _WIDTH // 2, batch_first=True, bidirectional=True) for _ in "12"),
-            "dropout": nn.Dropout(0.2),
+            "dropout": nn.Dropout(0.15),
             "tags": nn.Linear(2 * _WIDTH, sum(map(len, TAGS.values()))),
         }
     )
@@ -78,7 +78,7 @@ def logits_of(network: Any, features: Any) -> dict[str, Any]:
         context = layer(network["dropout"](hidden))[0]
         hidden = hidden / 2 + context * 2
     whole = context.amax(dim=1, keepdim=True).expand_as(context)
-    logits = network["tags"](network["dropout"](torch.cat([context, whole], dim=-1)))
+    logits = network["tags"](network["dropout"](torch.cat([hidden, whole], dim=-1)))
     return dict(zip(TAGS, logits.split([len(each) for each in TAGS.values()], dim=-1), strict=True))
 
 

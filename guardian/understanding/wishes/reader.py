@@ -55,7 +55,11 @@ class Reader:
         """A rival tagging is a reason to ask only if it would do something else."""
         wishes = self.read(likeliest)
         first = wishes[0].reading
-        others = [each for each in map(self.read, rivals) if not self.are_alike(wishes, each)]
+        others = [
+            each
+            for each in map(self.read, rivals)
+            if each[0].reading.question != WHICH_POSTS and not self.are_alike(wishes, each)
+        ]
         if first.choices or not others:
             return wishes
         return self._asking(

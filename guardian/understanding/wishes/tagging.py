@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from guardian.models.types import Floats
 from guardian.understanding.time import Limit
+from guardian.understanding.wishes.lookups import may_name_a_form
 from guardian.understanding.wishes.network import Chances
-from guardian.understanding.wishes.tags import ROLES, SAID, TAGS, WHERE, Slot, Tagged
+from guardian.understanding.wishes.tags import FORMS, ROLES, SAID, TAGS, WHERE, Slot, Tagged
 from guardian.understanding.wishes.words import Word
 
 DOUBT = 0.2
@@ -21,8 +23,8 @@ _ROLES_BY_SHAPE = {
     "quote": ("word", "about", "person"),
     "address": (*WHERE, "name", "about"),
 }
-_KNOWN_NAME_ODDS = 10
-"""How much likelier words are to be a name if someone in the user's timeline has it."""
+_ODDS = 8
+"""How much a finding of code weighs, such as that someone in the timeline has this name."""
 _CLEARLY = 0.9
 
 
@@ -33,23 +35,24 @@ class Tagger:
     is_someone: Callable[[str], bool]
 
     def informed(self, chances: Chances, limits: Sequence[Limit], *, is_for_the_feed: bool) -> Chances:
-        """With what code knows: no handle, hashtag, quotation, address or time is mere filler."""
-        role = chances["role"].copy()
+        """With what code knows of closed vocabularies: shapes, kinds of post and times."""
+        role, link = chances["role"].copy(), chances["link"].copy()
         for row, word in zip(role, self.words, strict=True):
             if allowed := _ROLES_BY_SHAPE.get(word.shape):
                 row[:] = (row + 1e-6) * np.isin(ROLES, allowed)
-                row /= row.sum()
-        chances = chances | {"role": role}
+            if not may_name_a_form(word.text):
+                row[np.isin(ROLES, FORMS)] /= _ODDS
+            if not any(limit.start <= word.start < limit.end for limit in limits):
+                row[_TIME] /= _ODDS
+            row /= row.sum()
+        said = role[:, np.isin(ROLES, SAID)].sum(axis=1)
+        link[1:][(said[1:] > 1 / 2) & (said[:-1] > 1 / 2), 0] *= _ODDS  # Lists have commas or an "and".
+        chances = chances | {"role": role, "link": link / link.sum(axis=1, keepdims=True)}
         if is_for_the_feed:
             chances = _given(chances, "matter", list(range(len(role))), 0)
         for limit in limits:
             rows = [index for index, word in enumerate(self.words) if limit.start <= word.start < limit.end]
-            if not rows:
-                continue
-            in_a_name = role[rows][:, np.isin(ROLES, SAID)].sum(axis=1).mean()
-            in_an_aside = min(chances["clause"][rows, 0].mean(), role[rows, _FILLER].mean())
-            is_timely = role[rows, _TIME].mean() > DOUBT
-            if is_timely or not (limit.maybe_a_name or max(in_a_name, in_an_aside) > _CLEARLY):
+            if rows and _is_a_time(limit, role[rows], is_outside=chances["clause"][rows, 0].mean() > 1 / 2):
                 chances = _given(_given(chances, "role", rows, _TIME), "link", rows[1:], 0)
         return chances
 
@@ -114,7 +117,7 @@ class Tagger:
         if kind == "role":
             mean[_FILLER] = 0
             if self.is_someone(self.text[self.words[rows[0]].start : self.words[rows[-1]].end]):
-                mean[ROLES.index("name")] *= _KNOWN_NAME_ODDS
+                mean[ROLES.index("name")] *= _ODDS
         return sorted(zip((mean / mean.sum()).tolist(), TAGS[kind], strict=True), reverse=True)
 
     def _clauses(self, chances: Chances, slots: Sequence[Slot]) -> Iterator[tuple[int, int]]:
@@ -131,6 +134,13 @@ class Tagger:
         for first, beyond in zip(starts, [*starts[1:], len(self.words)], strict=False):
             inside = [row for row in range(first, beyond) if min(outside[row], chances["role"][row, _FILLER]) <= 1 / 2]
             yield self.words[first].start, self.words[max(inside, default=first)].end
+
+
+def _is_a_time(limit: Limit, role: Floats, *, is_outside: bool) -> bool:
+    """It is, unless it is clearly part of a name or of an aside: "Black Friday", "I saw it on Monday"."""
+    mean = role.mean(axis=0)
+    is_clearly_not = mean[np.isin(ROLES, SAID)].sum() > _CLEARLY or (is_outside and mean[_FILLER] > _CLEARLY)
+    return bool(mean[_TIME] > DOUBT or not (limit.maybe_a_name or is_clearly_not))
 
 
 def _is_open(chance: float) -> bool:
