@@ -1,23 +1,25 @@
 """What the rest of Guardian needs from the small models."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+Adapter = Callable[[Any], Any]
+"""From what goes into one part of a network to what is added to its output."""
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """One text, in the pieces that an embedder reads."""
+    """Some texts, in the pieces that an embedder reads, as PyTorch's tensors by text and then by piece."""
 
-    spans: list[tuple[int, int]]
-    """Where each piece starts and ends, in characters."""
-    states: Floats
-    """By layer, then by piece. The first layer has seen no context."""
+    spans: Any
+    """Where each piece starts and ends, in characters. Padding and the tokenizer's own marks have no length."""
+    states: Sequence[Any]
+    """One for each layer. The first has seen no context."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ class Embedder(Protocol):
         """One row of length 1 for each text."""
         ...
 
-    def tokens(self, texts: Sequence[str]) -> list[Tokens]: ...
+    def tokens(self, texts: Sequence[str], adapters: Mapping[str, Adapter]) -> Tokens:
+        """As the model reads them while each adapter adds to the part of it that has that name."""
+        ...
 
 
 class Reranker(Protocol):

@@ -1,49 +1,47 @@
-"""Fits weights.npz to the examples, which takes some minutes: `python -m guardian.understanding.wishes.fitting`."""
+"""Fits the tagger's weights to the examples: `python -m guardian.understanding.wishes.fitting [MEMBER…]`."""
 
 import hashlib
 import random
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import torch
 
 from guardian.models.embeddings import POST_EMBEDDER, SentenceEmbedder
 from guardian.models.types import Embedder
 from guardian.understanding.wishes.markup import drawn
-from guardian.understanding.wishes.network import MEMBERS, features_of, logits_of, new_network, save
+from guardian.understanding.wishes.network import MEMBERS, logits_of, new_network, save
 from guardian.understanding.wishes.tags import TAGS, Tagged
 from guardian.understanding.wishes.words import Word, words_of
 
-SENTENCES = 32_000
-_EPOCHS, _BATCH, _RATE = 8, 32, 4e-3
-_BLANKED = 0.03
-"""The share of words that are hidden at each step, so that a word's place counts as well as its meaning."""
+SENTENCES = 40_000
+"""Drawn for each member, which sees each of them once."""
+_BATCH, _RATE = 16, 2.5e-3
 _UNTAGGED = -100
 _STAKES = {"stance": 3.0, "clause": 0.3, "matter": 0.5}
 """What a wrong tag costs, if not 1. A sentence has few words with a stance, and a wrong one turns it round."""
 
-Lessons = list[tuple[Any, Any]]
-"""For each length of sentence, the features and the right tags of all that are so long."""
+Lesson = tuple[list[Word], list[list[int]]]
+"""A sentence's words, and the right tags of each."""
 
 
 def fingerprint(examples: Sequence[Tagged]) -> str:
     return hashlib.sha256(repr((POST_EMBEDDER, TAGS, examples)).encode()).hexdigest()[:16]
 
 
-def lessons_from(examples: Sequence[Tagged], embedder: Embedder) -> Lessons:
-    by_length = defaultdict(list)
+def _batches(examples: Sequence[Tagged], chance: random.Random) -> list[list[Lesson]]:
+    """In each, the sentences have the same number of words and much the same length, so little is padding."""
+    by_length = defaultdict[int, list[Lesson]](list)
     for example in examples:
         words = words_of(example.text)
         by_length[len(words)].append((words, [_right_tags(example, word) for word in words]))
-    lessons = []
+    batches = []
     for group in by_length.values():
-        group.sort(key=lambda each: each[0][-1].end)
-        parts = (group[start : start + _BATCH] for start in range(0, len(group), _BATCH))
-        features = [np.array(features_of([words for words, _ in part], embedder), dtype=np.float16) for part in parts]
-        lessons.append((torch.from_numpy(np.concatenate(features)), torch.tensor([tags for _, tags in group])))
-    return lessons
+        group.sort(key=lambda lesson: lesson[0][-1].end * chance.uniform(0.9, 1.1))
+        batches += [group[start : start + _BATCH] for start in range(0, len(group), _BATCH)]
+    return chance.sample(batches, len(batches))
 
 
 def _right_tags(example: Tagged, word: Word) -> list[int]:
@@ -59,31 +57,31 @@ def _right_tags(example: Tagged, word: Word) -> list[int]:
     return [known.index(tags[kind]) if kind in tags else _UNTAGGED for kind, known in TAGS.items()]
 
 
-def fit(lessons: Lessons, seed: int) -> Any:
+def fit(examples: Sequence[Tagged], embedder: Embedder, seed: int) -> Any:
     torch.manual_seed(seed)
-    network = new_network()
-    steps = []
-    for epoch in range(_EPOCHS):
-        batches = [(each, rows) for each in lessons for rows in torch.randperm(len(each[0])).split(_BATCH)]
-        steps += random.Random(f"{seed} {epoch}").sample(batches, len(batches))
+    network, batches = new_network(), _batches(examples, random.Random(seed))
     optimizer = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, _RATE, total_steps=len(steps), pct_start=0.1)
-    for (features, tags), rows in steps:
-        seen = features[rows].float() * (torch.rand(len(rows), features.shape[1], 1) > _BLANKED)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, _RATE, total_steps=len(batches), pct_start=0.06, anneal_strategy="linear", cycle_momentum=False
+    )
+    for step, batch in enumerate(batches):
+        sentences, tags = [words for words, _ in batch], torch.tensor([tags for _, tags in batch])
         losses = [
-            torch.nn.functional.cross_entropy(logits.transpose(1, 2), tags[rows, :, index], reduction="sum")
+            torch.nn.functional.cross_entropy(logits.transpose(1, 2), tags[..., index], reduction="sum")
             * _STAKES.get(kind, 1)
-            for index, (kind, logits) in enumerate(logits_of(network, seen).items())
+            for index, (kind, logits) in enumerate(logits_of(network, sentences, embedder).items())
         ]
+        loss: Any = torch.stack(losses).sum() / _BATCH
         optimizer.zero_grad()
-        (sum(losses) / _BATCH).backward()
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
         optimizer.step()
         schedule.step()
+        print(f"Step {step + 1} of {len(batches)}: loss {loss.item():6.2f}", end="\r", file=sys.stderr)
     return network.eval()
 
 
 if __name__ == "__main__":
-    all_drawn = list(drawn(SENTENCES))
-    taught = lessons_from(all_drawn, SentenceEmbedder(POST_EMBEDDER))
-    save([fit(taught, seed) for seed in range(MEMBERS)], fingerprint(all_drawn))
+    for member in map(int, sys.argv[1:] or range(MEMBERS)):
+        own = drawn(SENTENCES, member)
+        save(fit(own, SentenceEmbedder(POST_EMBEDDER), member), member, fingerprint(own))

@@ -47,7 +47,7 @@ def may_name_a_form(word: str) -> bool:
 
 @cache
 def _form_stems() -> frozenset[str]:
-    examples = " ".join(path.read_text(encoding="utf-8") for path in FOLDER.glob("*.txt"))
+    examples = " ".join(path.read_text(encoding="utf-8") for path in FOLDER.rglob("*.txt"))
     named = re.findall(rf"{{(?:{'|'.join(FORMS)}) ([^}}]+)", examples)
     return frozenset(plain(word.text)[:_SHORTEST_STEM] for word in words_of(" ".join(named)))
 

@@ -3,7 +3,8 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import cast
 
@@ -16,7 +17,10 @@ _REFERENCE = re.compile(r"\$([a-z_]+)")
 _MARK = re.compile(r"(<[a-z]+[-~!]? |\{[a-z_]+ |[>}^])")
 _UNSPACED_FILES = ("ja", "zh")
 _NEEDLESS_SPACE = re.compile(r"(?<![A-Za-z]) | (?![A-Za-z0-9])")
-_TYPO_RATE = 0.025
+_TYPO_RATE = 0.02
+_TYPED_SHARE, _TRADE_RATE, _JOIN_RATE = 0.6, 0.6, 0.15
+_TRADED_SLOT = re.compile(r"\{(subject|name|about|person|language|site) [^}]+\}")
+_ONE_SHORT_WISH = re.compile(r"<(fold|raise)(?![^>]*\{time )[^<>]{1,70}>")
 
 Sections = dict[str, list[str]]
 
@@ -34,14 +38,44 @@ def sections_of(path: Path) -> Sections:
     return sections
 
 
-def drawn(count: int) -> Iterator[Tagged]:
-    """Always the same ones. A language's share of them follows the size of its file."""
+def drawn(count: int, seed: int) -> list[Tagged]:
+    """The same ones for the same seed."""
+    typed = round(count * _TYPED_SHARE)
+    return [*islice(_from_typed(random.Random(seed)), typed), *_from_templates(count - typed, seed)]
+
+
+def _from_typed(chance: random.Random) -> Iterator[Tagged]:
+    """Round after round of the lines. English ones trade slots, so that the frame is learnt and not the thing."""
+    lines = [
+        (line, path.stem != "languages")
+        for path in sorted((FOLDER / "typed").glob("*.txt"))
+        for line in path.read_text(encoding="utf-8").splitlines()
+        if line and not line.startswith("# ")
+    ]
+    english = [line for line, is_english in lines if is_english]
+    short = [line for line in english if _ONE_SHORT_WISH.fullmatch(line)]
+    slots = defaultdict(list)
+    for found in _TRADED_SLOT.finditer("\n".join(english)):
+        slots[found[1]].append(found[0])
+
+    def traded(found: re.Match[str]) -> str:
+        return chance.choice(slots[found[1]]) if chance.random() < _TRADE_RATE else found[0]
+
+    while True:
+        for line, is_english in chance.sample(lines, len(lines)):
+            if is_english and _ONE_SHORT_WISH.fullmatch(line) and chance.random() < _JOIN_RATE:
+                line += chance.choice([", ", ". ", " and ", ", also ", "; "]) + chance.choice(short)
+            yield tagged(_as_typed(_TRADED_SLOT.sub(traded, line) if is_english else line, chance, is_unspaced=False))
+
+
+def _from_templates(count: int, seed: int) -> Iterator[Tagged]:
+    """A language's share of them follows the size of its file."""
     common = sections_of(FOLDER / "common.txt")
     sizes = {
         path: len(path.read_text("utf-8").encode()) for path in sorted(FOLDER.glob("*.txt")) if path.stem != "common"
     }
     for path, size in sizes.items():
-        own, chance = sections_of(path), random.Random(path.stem)
+        own, chance = sections_of(path), random.Random(f"{path.stem} {seed}")
         sections = {name: common.get(name, []) + own.get(name, []) for name in common | own}
         for _ in range(count * size // sum(sizes.values())):
             yield tagged(_as_typed(_sentence(sections, chance), chance, path.stem in _UNSPACED_FILES))
@@ -87,7 +121,8 @@ def _sentence(sections: Sections, chance: random.Random) -> str:
 
 def _as_typed(marked: str, chance: random.Random, is_unspaced: bool) -> str:
     """With the capitals, apostrophes and slips of one typist or another."""
-    lettering = chance.choices([str, str.lower, str.upper], [60, 38, 2])[0]
+    letterings: list[Callable[[str], str]] = [str, str.lower, str.upper]
+    lettering = chance.choices(letterings, [60, 38, 2])[0]
     apostrophe, is_tidy = chance.choice(["'", "'", ""]), chance.random() < 0.4
 
     def slip(found: re.Match[str]) -> str:

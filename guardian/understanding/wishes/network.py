@@ -1,4 +1,4 @@
-"""A small network that tags each word of a wish, from the embedder's states for that word and from its shape."""
+"""Tags each word of a wish: small adapters retune the embedder for the task, and a recurrent head reads its states."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,108 +11,119 @@ from guardian.models.types import Embedder, Floats
 from guardian.understanding.wishes.tags import TAGS
 from guardian.understanding.wishes.words import Shape, Word
 
-WEIGHTS = Path(__file__).with_name("weights.npz")
-MEMBERS = 3
+MEMBERS = 2
 """Networks that were fitted apart. They disagree on what is unlike the examples, which is how doubt shows."""
-_LAYERS = [3, 7, 12]
-_STATES, _MARKS = 384 * len(_LAYERS), len(get_args(Shape)) + 5
-_WIDTH = 128
+_STATE, _WIDTH, _RANK = 384, 192, 16
+_ADAPTED = {
+    f"encoder.layer.{layer}.{part}": widths
+    for layer in range(2, 12)
+    for part, widths in {
+        "attention.self.query": (_STATE, _STATE),
+        "attention.self.value": (_STATE, _STATE),
+        "output.dense": (4 * _STATE, _STATE),
+    }.items()
+}
+_LAYERS = [3, 8, 12]
+_MARKS = len(get_args(Shape)) + 5
 
 Chances = dict[str, Floats]
 """For each kind of tag, a row for each word."""
 
 
-def features_of(sentences: Sequence[Sequence[Word]], embedder: Embedder) -> list[Floats]:
-    """A row for each word."""
-    texts, places = zip(*map(_for_embedder, sentences), strict=True)
-    rows = []
-    for words, place, tokens in zip(sentences, places, embedder.tokens(texts), strict=True):
-        starts, ends = np.array(tokens.spans).reshape(-1, 2).T
-        overlap = (starts < place[:, 1:]) & (ends > place[:, :1])
-        states = overlap / np.maximum(overlap.sum(axis=1, keepdims=True), 1) @ np.hstack(tokens.states[_LAYERS])
-        marks = [
-            [
-                *(word.shape == shape for shape in get_args(Shape)),
-                word.text[0].isupper(),
-                word.text.isupper(),
-                word.text.isdigit(),
-                word.start == before.end,
-                start in starts,
-            ]
-            for word, before, start in zip(words, [words[0], *words], place[:, 0], strict=False)
-        ]
-        rows.append(np.hstack([states, marks], dtype=np.float32))
-    return rows
-
-
-def _for_embedder(words: Sequence[Word]) -> tuple[str, Any]:
-    """The sentence in plain small letters, and where each word lies in it."""
-    text, places, last_end = "", [], words[0].start
-    for word in words:
-        text += " " * (word.start > last_end)
-        places.append((len(text), len(text := text + word.for_embedder)))
-        last_end = word.end
-    return text, np.array(places)
-
-
 def new_network() -> Any:
     from torch import nn
 
+    def adapter(given: int, made: int) -> Any:
+        down, up = nn.Linear(given, _RANK, bias=False), nn.Linear(_RANK, made, bias=False)
+        nn.init.zeros_(up.weight)  # So that fitting starts from the embedder as it is.
+        return nn.Sequential(down, up)
+
     return nn.ModuleDict(
         {
-            "states": nn.Sequential(nn.Dropout(0.2), nn.Linear(_STATES, _WIDTH), nn.LayerNorm(_WIDTH)),
+            "adapters": nn.ModuleList(adapter(*widths) for widths in _ADAPTED.values()),
+            "states": nn.Sequential(nn.Dropout(0.15), nn.Linear(_STATE * len(_LAYERS), _WIDTH), nn.LayerNorm(_WIDTH)),
             "marks": nn.Linear(_MARKS, _WIDTH),
-            "context": nn.ModuleList(nn.LSTM(_WIDTH, _WIDTH // 2, batch_first=True, bidirectional=True) for _ in "12"),
+            "context": nn.LSTM(_WIDTH, _WIDTH // 2, batch_first=True, bidirectional=True),
             "dropout": nn.Dropout(0.15),
             "tags": nn.Linear(2 * _WIDTH, sum(map(len, TAGS.values()))),
         }
     )
 
 
-def logits_of(network: Any, features: Any) -> dict[str, Any]:
-    """For a batch of sentences with the same number of words."""
+def logits_of(network: Any, sentences: Sequence[Sequence[Word]], embedder: Embedder) -> dict[str, Any]:
+    """For sentences with the same number of words."""
     import torch
 
-    hidden = network["states"](features[..., :_STATES]) + network["marks"](features[..., _STATES:])
-    for layer in network["context"]:
-        context = layer(network["dropout"](hidden))[0]
-        hidden = hidden / 2 + context * 2
+    texts, places = zip(*map(_for_embedder, sentences), strict=True)
+    tokens = embedder.tokens(texts, dict(zip(_ADAPTED, network["adapters"], strict=True)))
+    piece_start, piece_end = tokens.spans[:, None].unbind(-1)
+    word_start, word_end = torch.tensor(places)[:, :, None].unbind(-1)
+    overlap = ((piece_start < word_end) & (piece_end > word_start)).float()
+    pieces = torch.cat([tokens.states[layer] for layer in _LAYERS], dim=-1)
+    states = overlap / overlap.sum(-1, keepdim=True).clamp(min=1) @ pieces
+    begins_a_piece = (piece_start == word_start).any(-1, keepdim=True)
+    marks = torch.cat([torch.tensor(list(map(_marks, sentences))), begins_a_piece], dim=-1).float()
+
+    hidden = network["states"](states) + network["marks"](marks)
+    context = network["context"](network["dropout"](hidden))[0]
     whole = context.amax(dim=1, keepdim=True).expand_as(context)
-    logits = network["tags"](network["dropout"](torch.cat([hidden, whole], dim=-1)))
+    logits = network["tags"](network["dropout"](torch.cat([hidden / 2 + context * 2, whole], dim=-1)))
     return dict(zip(TAGS, logits.split([len(each) for each in TAGS.values()], dim=-1), strict=True))
+
+
+def _for_embedder(words: Sequence[Word]) -> tuple[str, list[tuple[int, int]]]:
+    """The sentence in plain small letters, and where each word lies in it."""
+    text, places, last_end = "", [], words[0].start
+    for word in words:
+        text += " " * (word.start > last_end)
+        places.append((len(text), len(text := text + word.for_embedder)))
+        last_end = word.end
+    return text, places
+
+
+def _marks(words: Sequence[Word]) -> list[list[bool]]:
+    """What the embedder is not shown of each word."""
+    return [
+        [
+            *(word.shape == shape for shape in get_args(Shape)),
+            word.text[0].isupper(),
+            word.text.isupper(),
+            word.text.isdigit(),
+            word.start == before.end,
+        ]
+        for word, before in zip(words, [words[0], *words], strict=False)
+    ]
 
 
 def chances_of(words: Sequence[Word], embedder: Embedder) -> Chances:
     import torch
 
-    features = torch.from_numpy(features_of([words], embedder)[0])[None]
-    with torch.inference_mode():
-        votes = [logits_of(network, features) for network in _shipped()]
+    networks = [_shipped(member) for member in range(MEMBERS)]
+    with torch.no_grad():
+        votes = [logits_of(network, [words], embedder) for network in networks]
         return {kind: torch.cat([each[kind] for each in votes]).softmax(-1).mean(0).numpy() for kind in TAGS}
 
 
-def save(networks: Sequence[Any], fingerprint: str) -> None:
+def weights_of(member: int) -> Path:
+    return Path(__file__).with_name(f"weights{member}.npz")
+
+
+def save(network: Any, member: int, fingerprint: str) -> None:
     """In eight bits a weight, with a scale for each row."""
     saved: dict[str, Any] = {"fingerprint": fingerprint}
-    for member, network in enumerate(networks):
-        for name, tensor in network.state_dict().items():
-            scale = np.abs(tensor.numpy()).max(axis=-1, keepdims=True) / 127
-            saved[f"{member}.{name}"] = np.round(tensor.numpy() / scale).astype(np.int8)
-            saved[f"{member}.{name}.scale"] = scale
-    np.savez_compressed(WEIGHTS, **saved)
+    for name, tensor in network.state_dict().items():
+        scale = np.abs(tensor.numpy()).max(axis=-1, keepdims=True) / 127
+        saved[name], saved[f"{name}.scale"] = np.round(tensor.numpy() / scale).astype(np.int8), scale
+    np.savez_compressed(weights_of(member), **saved)
 
 
 @cache
-def _shipped() -> list[Any]:
+def _shipped(member: int) -> Any:
     import torch
 
-    networks = [new_network().eval() for _ in range(MEMBERS)]
-    with np.load(WEIGHTS) as saved:
-        for member, network in enumerate(networks):
-            network.load_state_dict(
-                {
-                    name: torch.from_numpy(saved[f"{member}.{name}"] * saved[f"{member}.{name}.scale"])
-                    for name in network.state_dict()
-                }
-            )
-    return networks
+    network = new_network().eval()
+    with np.load(weights_of(member)) as saved:
+        network.load_state_dict(
+            {name: torch.from_numpy(saved[name] * saved[f"{name}.scale"]) for name in network.state_dict()}
+        )
+    return network

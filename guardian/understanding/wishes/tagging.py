@@ -143,8 +143,8 @@ def _is_a_time(limit: Limit, role: Floats, *, is_outside: bool) -> bool:
     return bool(mean[_TIME] > DOUBT or not (limit.maybe_a_name or is_clearly_not))
 
 
-def _is_open(chance: float) -> bool:
-    return DOUBT < chance < 1 - DOUBT
+def _is_open(chance: Any) -> bool:
+    return bool(DOUBT < chance < 1 - DOUBT)
 
 
 def _given(chances: Chances, kind: str, rows: list[int], tag: int) -> Chances:

@@ -39,4 +39,4 @@ class Word:
 
 
 def words_of(text: str) -> list[Word]:
-    return [Word(found[0], *found.span(), cast(Shape, found.lastgroup)) for found in _WORD.finditer(text)]
+    return [Word(found[0], found.start(), found.end(), cast(Shape, found.lastgroup)) for found in _WORD.finditer(text)]
