@@ -44,7 +44,7 @@ def read(text: str) -> list[Wish]:
 
 def by_slots(lines: Iterable[str]) -> Iterator[Outcome]:
     for marked in map(tagged, lines):
-        reader = Reader(Glossary(PEOPLE, limits_in(marked.text, NOW), EMBEDDER), NOW)
+        reader = Reader(Glossary(PEOPLE, limits_in(marked.text, NOW), EMBEDDER, NOW))
         meant, got = reader.read(marked), read(marked.text)
         yield _outcome(got, is_right=reader.are_alike(meant, got)), [Wish(marked.text, each.reading) for each in got]
 

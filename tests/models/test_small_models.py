@@ -40,10 +40,16 @@ def test_a_post_cannot_spell_out_the_mark_that_begins_the_claim(real_models, mar
 
 
 def test_tokens_cover_a_long_text_with_every_layer(embedder):
-    texts = ["no 鳥 pls", "word " * 200]
-    short, long = embedder.tokens(texts)
-    assert {at for start, end in short.spans for at in range(start, end)} - {2, 4} == {0, 1, 3, 5, 6, 7}
-    assert (short.states.shape, len(long.spans)) == ((13, len(short.spans), 384), 200)
+    tokens = embedder.tokens(["no 鳥 pls", "word " * 200], {})
+    assert {at for start, end in tokens.spans[0] for at in range(start, end)} - {2, 4} == {0, 1, 3, 5, 6, 7}
+    assert [tuple(each.shape) for each in tokens.states] == [(2, 202, 384)] * 13
+
+
+def test_an_adapter_changes_the_later_layers_and_only_for_its_own_call(embedder):
+    plain = embedder.tokens(["no golf"], {}).states
+    adapted = embedder.tokens(["no golf"], {"encoder.layer.5.attention.self.value": lambda given: given}).states
+    assert list(map(torch.equal, plain, adapted)) == [True] * 6 + [False] * 7
+    assert all(map(torch.equal, plain, embedder.tokens(["no golf"], {}).states))
 
 
 def test_the_reranker_gives_log_odds(real_models):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guardian.understanding.time import When, limits_in, together
+from guardian.understanding.time import When, limits_in, meanings_of, together
 from policies.values import Hours
 
 NOW = datetime(2026, 3, 4, 14, tzinfo=ZoneInfo("Europe/Berlin"))  # A Wednesday.
@@ -28,6 +28,12 @@ LIMITS = {
     "before half seven": "00:00-07:30",
     "after 9am EST": "15:00-06:00",
     "every day after 8": "20:00-06:00",
+    "every evening after 8": "20:00-06:00",
+    "weekday mornings 7-9": "01234 07:00-09:00",
+    "11pm onwards": "23:00-06:00",
+    "to weekdays": "01234",
+    "for 5 more days": "until 03-09 14:00",
+    "until Christmas": "until 12-26 00:00",
     "starting Monday": "from 03-09 00:00",
     "through Sunday": "until 03-09 00:00",
     "until 6pm on Sunday": "until 03-08 18:00",
@@ -102,6 +108,7 @@ def test_a_limit_is_read_with_all_its_words_and_no_others(words, meaning):
         "no morning routines or top 10 lists",
         "24/7 news about 9/11",
         "more daily show",
+        "no Christmas, and no Nightmare Before Christmas",
         "mute @friday@sun.example and #monday",
     ],
 )
@@ -112,6 +119,20 @@ def test_ordinary_words_and_numbers_are_no_time(sentence):
 @pytest.mark.parametrize("sentence", ["no black friday", "no USA Today", "no Saturday Night Live", "after 3 goals"])
 def test_what_may_be_a_name_or_a_count_is_marked(sentence):
     assert [limit.maybe_a_name for limit in limits_in(sentence, NOW)] == [True]
+
+
+@pytest.mark.parametrize(
+    ("words", "meaning"),
+    [
+        ("48h", "until 03-06 14:00"),
+        ("a week", "until 03-11 14:00"),
+        ("next 3 days", "until 03-07 14:00"),
+        ("Sat", "from 03-07 00:00 until 03-08 00:00 | 5"),
+        ("a week before the wedding", ""),
+    ],
+)
+def test_words_that_are_known_to_be_a_time_need_no_preposition(words, meaning):
+    assert " | ".join(map(written, meanings_of(words, NOW))) == meaning
 
 
 def test_the_limits_of_one_wish_are_joined_unless_they_clash():

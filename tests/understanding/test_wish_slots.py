@@ -24,7 +24,7 @@ PEOPLE = [
 
 
 def reader_for(sentence, leaning=None):
-    return Reader(Glossary(PEOPLE, limits_in(sentence.text, NOW), WordEmbedder()), NOW, leaning)
+    return Reader(Glossary(PEOPLE, limits_in(sentence.text, NOW), WordEmbedder(), NOW), leaning)
 
 
 def wishes(marked, leaning=None):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from guardian.understanding.wishes import read_wishes
 from guardian.understanding.wishes.fitting import SENTENCES, fingerprint
 from guardian.understanding.wishes.markup import drawn
-from guardian.understanding.wishes.network import WEIGHTS
+from guardian.understanding.wishes.network import MEMBERS, weights_of
 from policies.values import MAX_STATEMENT_LENGTH, THINNED, WEEKDAYS, Description, Hours, Person, Reading
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -37,9 +37,10 @@ def midnight(month, day):
     return datetime(2026, month, day, tzinfo=BERLIN)
 
 
-def test_the_shipped_weights_were_fitted_to_these_examples():
-    with np.load(WEIGHTS) as saved:
-        assert saved["fingerprint"] == fingerprint(list(drawn(SENTENCES))), "Refit them, as docs/wishes.md says."
+@pytest.mark.parametrize("member", range(MEMBERS))
+def test_the_shipped_weights_were_fitted_to_these_examples(member):
+    with np.load(weights_of(member)) as saved:
+        assert saved["fingerprint"] == fingerprint(drawn(SENTENCES, member)), "Refit them, as docs/wishes.md says."
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,8 @@ class _Parser:
                 continue
             if any(part.cue == "from" for part in parts) and self._take("onwards"):
                 parts[-1] = replace(parts[-1], end=self._end())
+            elif not parts[-1].cue and self._next().key != "on" and self._take("onwards"):
+                parts[-1] = replace(parts[-1], end=self._end(), cue="from")
             found.append(parts)
         return found
 
@@ -155,6 +157,7 @@ class _Parser:
             return Always()
         readers: tuple[Callable[[], Term | None], ...] = (
             self._date,
+            lambda: self._feast(cues),
             self._weekdays,
             lambda: self._length(cues),
             lambda: self._shift(cues, has_article),
@@ -199,6 +202,11 @@ class _Parser:
             self._take("the")
         date = self._try(self._date_in_digits) or self._try(self._named_date) or self._try(self._day_or_year)
         return date and (replace(date, weekday=weekday) if date.day or weekday is None else None)
+
+    def _feast(self, cues: list[str]) -> Date | None:
+        """Only as an end, since elsewhere it is more often the subject."""
+        day = self._number("feast") if {"until", "through"} & set(cues) else None
+        return Date(None, *divmod(day, 100)) if day else None
 
     def _date_in_digits(self) -> Date | None:
         if not (word := self._take("year_first", "year_last", "yearless")):
@@ -301,6 +309,7 @@ class _Parser:
         count = 2 if "every" in cues and self._take("other") else self._number("count")
         if which is None and count:
             which = self._number("which")
+            self._take("whole")
         if "at" in cues and not {"for", "in"} & set(cues) and "h24" in self._next().roles:
             return None
         if not (unit := self._unit()) or self._take("ago", "which_after"):

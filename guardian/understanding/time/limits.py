@@ -74,6 +74,17 @@ def limits_in(text: str, now: datetime, language: str | None = None) -> list[Lim
     ]
 
 
+def meanings_of(words: str, now: datetime) -> tuple[When, ...]:
+    """Of words that are known to be a time. Alone they may lack their preposition, as in "a week off from golf"."""
+    for preposition in ("", "for ", "on "):
+        text = preposition + words
+        if whole := [
+            each for each in limits_in(text, now) if (each.start, each.end) == (0, len(text)) and each.choices
+        ]:
+            return whole[0].choices
+    return ()
+
+
 def together(whens: Iterable[When]) -> When | None:
     """None if they clash."""
     whens = list(whens)
@@ -158,7 +169,8 @@ class _Reading:
         day_part = next((part.term for part in group if isinstance(part.term, DayPart)), None)
         if days and isinstance(days.term, Days):
             since = so_far.starts.date() if so_far.starts else self._today
-            if not days.last and (head.cue in _ENDS or head.cue in ("from", "after")):
+            is_confined = head.cue == "to" and isinstance(days.term, Weekdays) and days.term.every
+            if not (days.last or is_confined) and (head.cue in _ENDS or head.cue in ("from", "after")):
                 periods = days.term.periods(since, ahead=True)
                 moments = [each for period in periods for each in self._edges(head.cue, period, clock, day_part)]
                 return [When(until=each) if head.cue in _ENDS else When(starts=each) for each in moments]
@@ -225,7 +237,7 @@ class _Reading:
             return []
         end = times[-1] if clock.hour % 12 < 7 else times[0]
         daily = When(hours=Hours(time() if end != time() else DAWN, end))
-        if part.cue == "before" or len(self._groups) > 1:
+        if part.cue == "before" or len(self._groups) > 1 or self._is_plural:
             return [daily]
         next_time = min(
             each for day, at in product((0, 1), times) if (each := self._at(self._today + day * DAY, at)) > self._now
@@ -240,9 +252,11 @@ class _Reading:
 
 
 def _belongs(part: Part, group: list[Part]) -> bool:
-    """Whether it narrows what came before: "until 6pm | on Sunday", "after 7 | in the evening"."""
+    """Whether it narrows what came before: "until 6pm | on Sunday", "evenings | after 7"."""
     head = group[0]
     kinds = (Days, Clock, DayPart)
+    if len(group) == 1 and isinstance(head.term, DayPart) and isinstance(part.term, Clock) and head.cue not in _ENDS:
+        return True
     if part.last or any(
         isinstance(part.term, kind) and isinstance(each.term, kind) for each in group for kind in kinds
     ):

@@ -40,14 +40,13 @@ def read_wishes(
     limits = limits_in(text, now)
     tagger = Tagger(text, words, lambda name: bool(people_called(name, people)))
     chances = tagger.informed(chances_of(words, embedder), limits, is_for_the_feed=leaning is not None)
-    reader = Reader(Glossary(people, limits, embedder), now, leaning)
+    reader = Reader(Glossary(people, limits, embedder, now), leaning)
     return reader.weighed(tagger.likeliest(chances), islice(tagger.rivals(chances), _MAX_RIVALS))
 
 
 @dataclass(frozen=True)
 class Reader:
     glossary: Glossary
-    now: datetime
     leaning: Leaning | None = None
     _vectors: dict[str, Floats] = field(default_factory=dict)
 
@@ -117,10 +116,11 @@ class Reader:
 
     def _asking(self, text: str, question: str, outcomes: Iterable[Sequence[Wish]]) -> list[Wish]:
         choices: list[Choice] = []
+        zone = self.glossary.now.tzinfo
+        assert zone
         for outcome in outcomes:
             readings = tuple(wish.reading for wish in outcome)
-            assert self.now.tzinfo
-            label = " ".join(meaning_of(each, self.now.tzinfo) for each in readings)
+            label = " ".join(meaning_of(each, zone) for each in readings)
             choices += readings[0].choices if readings[0].question else [Choice(label, readings)]
         distinct = {each.label: each for each in choices}
         return [Wish(text, Reading("none", question=question, choices=tuple(distinct.values())[:_MAX_CHOICES]))]

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import product
 from typing import cast
 
 from guardian.models.types import Embedder
-from guardian.understanding.time import Limit, When, together
+from guardian.understanding.time import Limit, When, meanings_of, together
 from guardian.understanding.wishes.lookups import language_called, people_called
 from guardian.understanding.wishes.tags import FORMS, WHERE, Slot
 from guardian.understanding.wishes.words import words_of
@@ -46,6 +47,7 @@ class Glossary:
     people: Sequence[Person]
     limits: Sequence[Limit]
     embedder: Embedder
+    now: datetime
 
     def term(self, slot: Slot, *, stands_alone: bool) -> Term:
         """A slot stands alone if nothing else in its clause says which posts are meant."""
@@ -110,6 +112,8 @@ class Glossary:
         ]
         joined = (together(each) for each in product(*(limit.choices for limit in limits)))
         whens = tuple(each for each in joined if each) if limits else ()
+        if (unread or not whens) and (alone := meanings_of(slot.text, self.now)):
+            whens, unread = alone, []
         if not whens or any(len(word.text) >= _SHORTEST_TELLING_WORD for word in unread):
             question = f"When is “{slot.text}”? Guardian needs dates, weekdays or hours, as in “until Friday”."
             return Term(slot, whens or (When(),), question)
