@@ -67,7 +67,7 @@ def limits_in(text: str, now: datetime, language: str | None = None) -> list[Lim
     languages = dict.fromkeys(("en", language) if language else LANGUAGES)
     readings = {tried: [each for each in phrases_in(text, tried) if _limits(each)] for tried in languages}
     best = max(readings, key=lambda tried: _letters_read(readings[tried]))
-    is_a_guess = best not in ("en", language) and not _letters_read(readings[best])[0]
+    is_a_guess = best not in ("en", language) and _letters_read(readings[best])[0] <= _BY_CHANCE
     return [
         Limit(each[0].start, each[-1].end, _choices(each, now), is_a_guess or _maybe_a_name(each, text))
         for each in readings[best]
@@ -117,6 +117,8 @@ def _letters_read(phrases: list[list[Part]]) -> tuple[int, bool]:
 
 
 _PLACED = Days | Clock | DayPart | Length | Always
+_BY_CHANCE = 6
+"""So few letters can be a time in one language and plain words in another: "im so", "no sex"."""
 
 
 def _maybe_a_name(phrase: list[Part], text: str) -> bool:

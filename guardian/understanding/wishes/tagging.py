@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from guardian.understanding.wishes.network import Chances
 from guardian.understanding.wishes.tags import FORMS, ROLES, SAID, TAGS, WHERE, Slot, Tagged
 from guardian.understanding.wishes.words import Word
 
-DOUBT = 0.2
+DOUBT = 0.35
 """A tag with this chance is not ruled out. Chosen by benchmarks/readings.py."""
 _FILLER, _TIME = ROLES.index("filler"), ROLES.index("time")
 _ROLES_BY_SHAPE = {
@@ -23,6 +23,7 @@ _ROLES_BY_SHAPE = {
     "quote": ("word", "about", "person"),
     "address": (*WHERE, "name", "about"),
 }
+_PEOPLE = ("person", "author", "name")
 _ODDS = 8
 """How much a finding of code weighs, such as that someone in the timeline has this name."""
 _CLEARLY = 0.9
@@ -50,6 +51,10 @@ class Tagger:
         chances = chances | {"role": role, "link": link / link.sum(axis=1, keepdims=True)}
         if is_for_the_feed:
             chances = _given(chances, "matter", list(range(len(role))), 0)
+        for rows in self._full_names():
+            if role[np.ix_(rows, np.isin(ROLES, _PEOPLE))].sum(axis=1).max() > 1 / 2:
+                likeliest = max(map(ROLES.index, _PEOPLE), key=lambda each: role[rows, each].sum())
+                chances = _given(_given(chances, "role", rows, likeliest), "link", rows[1:], 0)
         for limit in limits:
             rows = [index for index, word in enumerate(self.words) if limit.start <= word.start < limit.end]
             if rows and _is_a_time(limit, role[rows], is_outside=chances["clause"][rows, 0].mean() > 1 / 2):
@@ -90,8 +95,13 @@ class Tagger:
         for (is_filler, in_doubt), group in groupby(every, lambda row: (filler[row] > 1 / 2, _is_open(filler[row]))):
             if in_doubt:
                 rows = list(group)
-                other = 1 + int(chances["role"][rows, 1:].mean(axis=0).argmax()) if is_filler else _FILLER
-                yield self.likeliest(_given(chances, "role", rows, other))
+                yield self.likeliest(_as_slot(chances, rows) if is_filler else _given(chances, "role", rows, _FILLER))
+
+    def _full_names(self) -> Iterator[list[int]]:
+        """Pairs of words that are both in the name of someone in the timeline."""
+        for row, (first, second) in enumerate(pairwise(self.words)):
+            if first.text.isalpha() and second.text.isalpha() and self.is_someone(f"{first.text} {second.text}"):
+                yield [row, row + 1]
 
     def _runs(self, chances: Chances) -> list[list[int]]:
         """The words of each slot."""
@@ -141,6 +151,17 @@ def _is_a_time(limit: Limit, role: Floats, *, is_outside: bool) -> bool:
     mean = role.mean(axis=0)
     is_clearly_not = mean[np.isin(ROLES, SAID)].sum() > _CLEARLY or (is_outside and mean[_FILLER] > _CLEARLY)
     return bool(mean[_TIME] > DOUBT or not (limit.maybe_a_name or is_clearly_not))
+
+
+def _as_slot(chances: Chances, rows: list[int]) -> Chances:
+    """As if these words were no filler. Beside a slot of their role, they are part of it."""
+    role = 1 + int(chances["role"][rows, 1:].mean(axis=0).argmax())
+    chances = _given(_given(chances, "role", rows, role), "link", rows[1:], 0)
+    roles = chances["role"].argmax(axis=1).tolist()
+    joints = [row for row in (rows[0], rows[-1] + 1) if row and roles[row - 1 : row + 1] == [role, role]]
+    if rows[-1] + 1 in joints:
+        chances["link"][rows[0]] = chances["link"][rows[-1] + 1]
+    return _given(chances, "link", joints, 0)
 
 
 def _is_open(chance: Any) -> bool:
