@@ -1,6 +1,6 @@
 """How often a sentence is read rightly, asked about, or silently misread.
 
-    python benchmarks/readings.py [--doubt 0.1 0.2 …] [--show]
+    python benchmarks/readings.py [--doubt 0.1 0.2 …] [--model OLLAMA_MODEL] [--show]
 
 Each wish in data/wishes.txt has its slots marked. It is right if the reader does what those slots say, or asks where
 they leave a question; subjects may differ by wording that the judge would hardly tell apart. So this measures the
@@ -10,12 +10,19 @@ Both are model-written and model-labelled, and the reader is fitted to neither.
 
 import argparse
 import json
+import tempfile
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
+from statistics import median
 
+from harness import SimulatedTime, open_guardian
+
+from guardian.feed.second_opinion import settled
 from guardian.models.embeddings import POST_EMBEDDER, SentenceEmbedder
+from guardian.models.kit import ModelKit
 from guardian.understanding.time import limits_in
 from guardian.understanding.wishes import read_wishes, tagging
 from guardian.understanding.wishes.markup import sections_of, tagged
@@ -39,7 +46,11 @@ Outcome = tuple[str, list[Wish]]
 
 
 def read(text: str) -> list[Wish]:
-    return read_wishes(text, now=NOW, embedder=EMBEDDER, people=PEOPLE)
+    began = time.perf_counter()
+    wishes = read_wishes(text, now=NOW, embedder=EMBEDDER, people=PEOPLE)
+    wishes = [each for wish in wishes for each in settled(wish, model)] if model else wishes
+    seconds.append(time.perf_counter() - began)
+    return wishes
 
 
 def by_slots(lines: Iterable[str]) -> Iterator[Outcome]:
@@ -76,9 +87,14 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--doubt", type=float, nargs="+", default=[tagging.DOUBT], help="thresholds to try")
     parser.add_argument("--show", action="store_true", help="list the sentences that were not read rightly")
-    args = parser.parse_args()
+    parser.add_argument("--model", help="an Ollama model, which may settle doubts")
+    args, model, seconds, folder = parser.parse_args(), None, [], tempfile.TemporaryDirectory()
+    if args.model:
+        model = open_guardian(Path(folder.name), ModelKit.standard(), args.model, SimulatedTime()).model
+        model.try_out()
     for tagging.DOUBT in args.doubt:
         print(f"Asking at a chance of {tagging.DOUBT}")
         for section, wishes in sections_of(DATA / "wishes.txt").items():
             report(section, by_slots(wishes), show=args.show)
         report("actions", by_action((DATA / "readings.jsonl").read_text("utf-8").splitlines()), show=args.show)
+    print(f"After the first, a wish took {median(seconds[1:]):.2f} s, and at most {max(seconds[1:]):.2f} s")

@@ -104,7 +104,7 @@ def test_meeting_keeps_what_the_user_confirms_or_rewrites(guardian):
     typed = "I teach.\nowls, moths\nskip\nskip\nn\nMore butterflies\ny\n"
     kept = guardian.output("meet", typed=typed)
     assert ("More butterflies" in kept, "owls" in kept) == (True, False)
-    assert "I teach. In my feed I want more owls, moths." in guardian.output("beliefs")
+    assert "I teach. What I want of my feed: More owls; More moths." in guardian.output("beliefs")
 
 
 def test_a_change_asked_for_in_chat_is_confirmed_by_the_next_command_and_undone(guardian):

@@ -8,7 +8,7 @@ def test_the_first_conversation_ends_in_values_and_a_biography(api):
     draft = api.post("onboarding/draft", json={"about": "I teach", "less": "politics"}).json()
     confirmed = {"values": [each["statement"] for each in draft["values"]], "biography": draft["biography"]}
     assert [each["action"] for each in api.post("onboarding", json=confirmed).json()["items"]] == ["fold"]
-    assert api.get("beliefs").json()["biography"]["text"] == "I teach. In my feed I want less politics."
+    assert api.get("beliefs").json()["biography"]["text"] == "I teach. What I want of my feed: Less politics."
 
 
 def test_an_action_goes_from_a_reply_to_done_to_undone(api):

@@ -20,6 +20,7 @@ from policies.wording import meaning_of
 
 Leaning = Literal["fold", "raise"]
 
+NOT_SURE = "Guardian is not sure what you mean. Is it this?"
 _MAX_CHOICES = 6
 _MAX_RIVALS = 8
 # Cosines of two subjects.
@@ -61,9 +62,7 @@ class Reader:
         ]
         if first.choices or not others:
             return wishes
-        return self._asking(
-            likeliest.text, first.question or "Guardian is not sure what you mean. Is it this?", [wishes, *others]
-        )
+        return self._asking(likeliest.text, first.question or NOT_SURE, [wishes, *others])
 
     def read(self, tagged: Tagged) -> list[Wish]:
         if not tagged.is_for_the_feed:

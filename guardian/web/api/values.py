@@ -124,7 +124,8 @@ def _saved(app: App, before: Sequence[values.Value], saved: Sequence[values.Valu
 
 @router.post("/values")
 def add_value(app: App, body: NewValue) -> Saved:
-    return _saved(app, app.values.all(), app.values.save_all(app.values.drafts(body.statement, body.of_reading)))
+    drafts = app.values.drafts(body.statement, body.of_reading, unhurried=True)
+    return _saved(app, app.values.all(), app.values.save_all(drafts))
 
 
 @router.post("/values/preview")
