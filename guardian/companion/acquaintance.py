@@ -10,7 +10,7 @@ from guardian.feed.values import StatedValues
 from guardian.limits import checked_text
 from guardian.memory.stream import MemoryStream
 from guardian.store import Store
-from guardian.understanding.wishes.reader import Leaning
+from guardian.understanding.wishes.tags import Leaning
 from policies.memories import Memory
 from policies.questions import stands_as_fact
 from policies.values import Value, Wish

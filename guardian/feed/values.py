@@ -19,7 +19,7 @@ from guardian.store.memories import NewMemory
 from guardian.store.people import known_people
 from guardian.store.values import Revision
 from guardian.understanding.wishes import read_wishes
-from guardian.understanding.wishes.reader import Leaning
+from guardian.understanding.wishes.tags import Leaning
 from policies.revising import PARTS, carried_over, does_the_same, nearest, says_the_same, set_by_hand
 from policies.values import MAX_STATEMENT_LENGTH, SELECTING, Description, Reading, Snooze, Value, Wish
 

@@ -169,18 +169,16 @@ class LoggedModel:
                 return logged if logged and logged.text else None  # Blank if a source was forgotten meanwhile.
         return None
 
-    def choose(
-        self, purpose: str, messages: Sequence[Message], answers: Sequence[str], inputs: Sequence[str] = ()
-    ) -> str | None:
-        """One of a few short answers, which the prompt must list. None if the model gives none of them."""
+    def choose(self, purpose: str, messages: Sequence[Message], answers: Sequence[str]) -> str | None:
+        """One of a few short answers, which the prompt must list. Anything else is thrown away, and not logged."""
         backend = self._ready()
-        request = next(_attempts(Request(purpose, messages, inputs, _TOKENS_FOR_A_CHOICE, max_sentences=1), backend))
+        request = next(_attempts(Request(purpose, messages, (), _TOKENS_FOR_A_CHOICE, max_sentences=1), backend))
         schema = {"type": "string", "enum": list(answers)} if backend.capabilities.structured else None
         pieces = backend.complete(request.messages, max_tokens=request.max_tokens, temperature=0, schema=schema)
         written = printable("".join(self._watched(pieces))).strip()
         chosen = {each.casefold(): each for each in answers}.get(written.strip('".').casefold())
-        if written:
-            self._record(request, chosen or written, "" if chosen else "Dropped: it was none of the answers.")
+        if chosen:
+            self._record(request, chosen, "")
         return chosen
 
     def _sentences(self, backend: ChatBackend, request: Request) -> Generator[str, None, None]:

@@ -101,10 +101,10 @@ def test_an_id_that_names_nothing_says_where_to_find_one(guardian, typed):
 
 
 def test_meeting_keeps_what_the_user_confirms_or_rewrites(guardian):
-    typed = "I teach.\nowls, moths\nskip\nskip\nn\nMore butterflies\ny\n"
+    typed = "I teach.\nowls, pottery\nskip\nskip\nn\nMore butterflies\ny\ny\n"
     kept = guardian.output("meet", typed=typed)
     assert ("More butterflies" in kept, "owls" in kept) == (True, False)
-    assert "I teach. What I want of my feed: More owls; More moths." in guardian.output("beliefs")
+    assert "I teach. What I want of my feed: More owls; More pottery." in guardian.output("beliefs")
 
 
 def test_a_change_asked_for_in_chat_is_confirmed_by_the_next_command_and_undone(guardian):

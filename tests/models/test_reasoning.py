@@ -105,7 +105,7 @@ def test_a_choice_is_held_to_its_answers_and_logged(app, ollama, written, chosen
     ollama.reply = [piece(written, "stop")]
     assert app.model.choose("test", ASKED.messages, ["hide", "show"]) == chosen
     assert ollama.sent_to("/api/chat")[-1]["format"]["enum"] == ["hide", "show"]
-    assert [each.text for each in app.store.outputs.newest(9)] == [chosen or written]
+    assert [each.text for each in app.store.outputs.newest(9)] == ([chosen] if chosen else [])
 
 
 @given(st.sampled_from(["", "<think>", "\n<thinking>\n", "[THINK]"]), st.sets(st.integers(1, 60)), st.booleans())

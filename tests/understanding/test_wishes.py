@@ -121,8 +121,14 @@ def test_a_time_limits_the_wish_and_is_no_part_of_its_subject(read, text, subjec
     assert {name: getattr(reading, name) for name in times} == times
 
 
+@pytest.mark.parametrize("text", ["im so tired of golf", "no sex stuff"])
+def test_plain_words_are_no_weekday_of_another_language(read, text):
+    (reading,) = read(text)
+    assert (reading.action, reading.weekdays, reading.until) == ("fold", (), None)
+
+
 def test_two_wishes_become_two_readings(read):
-    assert gist(read("i love bird photos and im sick of elon musk")) == [("raise", "bird"), ("fold", "elon musk")]
+    assert gist(read("i love birds and im sick of elon musk")) == [("raise", "birds"), ("fold", "elon musk")]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import islice, product
-from typing import Literal
 
 from guardian.models.types import Embedder, Floats
 from guardian.understanding.time import limits_in
@@ -12,13 +11,11 @@ from guardian.understanding.wishes.clauses import WHICH_POSTS, UnclearError, wis
 from guardian.understanding.wishes.lookups import people_called
 from guardian.understanding.wishes.network import chances_of
 from guardian.understanding.wishes.tagging import Tagger
-from guardian.understanding.wishes.tags import Slot, Stance, Tagged
+from guardian.understanding.wishes.tags import Leaning, Slot, Stance, Tagged
 from guardian.understanding.wishes.terms import Glossary
 from guardian.understanding.wishes.words import words_of
 from policies.values import Choice, Person, Reading, Wish
 from policies.wording import meaning_of
-
-Leaning = Literal["fold", "raise"]
 
 NOT_SURE = "Guardian is not sure what you mean. Is it this?"
 _MAX_CHOICES = 6
@@ -40,7 +37,7 @@ def read_wishes(
         return [Wish(text, Reading("none", question=WHICH_POSTS))]
     limits = limits_in(text, now)
     tagger = Tagger(text, words, lambda name: bool(people_called(name, people)))
-    chances = tagger.informed(chances_of(words, embedder), limits, is_for_the_feed=leaning is not None)
+    chances = tagger.informed(chances_of(words, embedder), limits, leaning)
     reader = Reader(Glossary(people, limits, embedder, now), leaning)
     return reader.weighed(tagger.likeliest(chances), islice(tagger.rivals(chances), _MAX_RIVALS))
 
@@ -54,12 +51,11 @@ class Reader:
     def weighed(self, likeliest: Tagged, rivals: Iterable[Tagged]) -> list[Wish]:
         """A rival tagging is a reason to ask only if it would do something else."""
         wishes = self.read(likeliest)
+        others = [each for each in map(self.read, rivals) if each[0].reading.question != WHICH_POSTS]
+        others = [each for each in others if not self.are_alike(wishes, each) and not _is_fuller(wishes, each)]
+        if len(others) == 1 and _is_fuller(others[0], wishes):
+            return others[0]
         first = wishes[0].reading
-        others = [
-            each
-            for each in map(self.read, rivals)
-            if each[0].reading.question != WHICH_POSTS and not self.are_alike(wishes, each)
-        ]
         if first.choices or not others:
             return wishes
         return self._asking(likeliest.text, first.question or NOT_SURE, [wishes, *others])
@@ -142,6 +138,16 @@ def _in_clauses(slots: Sequence[Slot]) -> list[list[Slot]]:
             clauses.append([])
         clauses[-1].append(slot)
     return clauses
+
+
+def _is_fuller(wishes: Sequence[Wish], others: Sequence[Wish]) -> bool:
+    """The same, but for keeping more of the user's words in a subject. That drops nothing, so it needs no question."""
+    return len(wishes) == len(others) and all(
+        other.reading.subject in one.reading.subject
+        and bool(other.reading.subject) == bool(one.reading.subject)
+        and replace(other.reading, subject=one.reading.subject) == one.reading
+        for one, other in zip(wishes, others, strict=True)
+    )
 
 
 def _wording(reading: Reading) -> list[str]:

@@ -11,7 +11,7 @@ from guardian.models.types import Floats
 from guardian.understanding.time import Limit
 from guardian.understanding.wishes.lookups import may_name_a_form
 from guardian.understanding.wishes.network import Chances
-from guardian.understanding.wishes.tags import FORMS, ROLES, SAID, TAGS, WHERE, Slot, Tagged
+from guardian.understanding.wishes.tags import FORMS, ROLES, SAID, TAGS, WHERE, Leaning, Slot, Tagged
 from guardian.understanding.wishes.words import Word
 
 DOUBT = 0.35
@@ -35,7 +35,7 @@ class Tagger:
     words: Sequence[Word]
     is_someone: Callable[[str], bool]
 
-    def informed(self, chances: Chances, limits: Sequence[Limit], *, is_for_the_feed: bool) -> Chances:
+    def informed(self, chances: Chances, limits: Sequence[Limit], leaning: Leaning | None) -> Chances:
         """With what code knows of closed vocabularies: shapes, kinds of post and times."""
         role, link = chances["role"].copy(), chances["link"].copy()
         for row, word in zip(role, self.words, strict=True):
@@ -49,10 +49,12 @@ class Tagger:
         said = role[:, np.isin(ROLES, SAID)].sum(axis=1)
         link[1:][(said[1:] > 1 / 2) & (said[:-1] > 1 / 2), 0] *= _ODDS  # Lists have commas or an "and".
         chances = chances | {"role": role, "link": link / link.sum(axis=1, keepdims=True)}
-        if is_for_the_feed:
+        if leaning:  # An answer is about the feed, and seldom goes against its question.
+            stance = chances["stance"] * np.where(np.isin(TAGS["stance"], (leaning, "bare")), _ODDS, 1)
+            chances |= {"stance": stance / stance.sum(axis=1, keepdims=True)}
             chances = _given(chances, "matter", list(range(len(role))), 0)
         for rows in self._full_names():
-            if role[np.ix_(rows, np.isin(ROLES, _PEOPLE))].sum(axis=1).max() > 1 / 2:
+            if role[rows][:, np.isin(ROLES, _PEOPLE)].sum(axis=1).max() > 1 / 2:
                 likeliest = max(map(ROLES.index, _PEOPLE), key=lambda each: role[rows, each].sum())
                 chances = _given(_given(chances, "role", rows, likeliest), "link", rows[1:], 0)
         for limit in limits:

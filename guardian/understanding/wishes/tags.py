@@ -15,6 +15,7 @@ WHERE = ("site", "server", "domain")
 ROLES = ("filler", *SAID, *WHO, *WHERE, *FORMS, "language", "time", "all", "vague", "beyond")
 """`beyond` is what Guardian cannot know or do."""
 
+Leaning = Literal["fold", "raise"]
 Stance = Literal["fold", "raise", "spare", "only", "granted", "bare"]
 """`spare` makes an exception, `granted` is the "I like X" before a "but", and `bare` gives no direction."""
 Force = Literal["normal", "less", "mild", "absolute"]
