@@ -19,7 +19,7 @@ from policies.values import Value
 from policies.verdicts import Correction
 
 EMBEDDED_IN_A_STEP = 256
-_ASKED_IN_A_STEP = 16
+_ASKED_IN_A_STEP = 32
 _EMBEDDED_IN_PASSING = 32
 
 
