@@ -93,6 +93,10 @@ def test_one_theme_stays_one_value_and_each_half_still_matches_as_words():
     ]
 
 
+def test_a_list_of_tones_is_one_value():
+    assert read("<fold no {tone smug}, ^{tone preachy} posts>") == [Reading("fold", "smug, preachy", "tone")]
+
+
 def test_an_exception_belongs_to_the_wish_before_it():
     assert read("<fold no {subject sport}> <spare unless by {person Ines}>, <fold no {poll polls}>") == [
         Reading("fold", "sport", exceptions=(Description(people=INES),)),

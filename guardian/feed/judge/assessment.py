@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from guardian.feed.judge import head
+from guardian.feed.judge.genre import Trial
 from guardian.feed.judge.learning import corrected
 from guardian.feed.judge.space import parts_of
 from guardian.feed.judge.survey import Survey
@@ -35,9 +36,10 @@ def exception_of(score: StoredScore, reading: Reading) -> str | None:
 
 
 def claims_of(reading: Reading) -> list[str]:
-    """The value's own claim, then one for each exception."""
-    own = _claim("is" if reading.judged.kind == "tone" else "is about", reading.judged.subject)
-    return [own, *(_claim("is about", subject) for subject in _excepted_subjects(reading))]
+    """The value's own claim; the same as for a tone, which may suit a subject better; then one for each exception."""
+    being = _claim("is", reading.judged.subject)
+    own = being if reading.judged.kind == "tone" else _claim("is about", reading.judged.subject)
+    return [own, being, *(_claim("is about", subject) for subject in _excepted_subjects(reading))]
 
 
 def first_scores(survey: Survey, reading: Reading) -> dict[str, StoredScore]:
@@ -72,12 +74,14 @@ class Assessment:
         self._survey, self._value = survey, value
         subject, is_foreign = value.reading.judged.subject, seems_foreign(value.statement)
         self._lean = survey.lean_in_any_language(subject) if is_foreign else survey.lean(subject)
-        self._claim, *self._exception_claims = claims = claims_of(value.reading)
+        about, being, *self._exception_claims = claims = claims_of(value.reading)
+        self._trial = Trial(about, about if is_foreign else being, answers)
+        self._claim = self._trial.winner()
         self._answers = {
             claim: head.with_stand_ins(answers[claim], survey.lean_in_any_language(each))
             if is_foreign
             else answers[claim]
-            for claim, each in zip(claims, [subject, *_excepted_subjects(value.reading)], strict=True)
+            for claim, each in zip(claims, [subject, subject, *_excepted_subjects(value.reading)], strict=True)
         }
         self._by_neighbours = head.fitted(survey.features, self._answers[self._claim])
         margins = head.margins_of(self._by_neighbours, self._lean, self._answers[self._claim])
@@ -101,6 +105,8 @@ class Assessment:
             if row not in self._answers[claim]
         ]
         with_text = slice(len(self._survey.window.hashes))
+        if trial := self._trial.open_questions(self._lean[with_text]):
+            return sorted(set(exceptions)) + trial
         own = head.worth_asking(self._by_neighbours[with_text], self._lean[with_text], self._answers[self._claim])
         return sorted(set(exceptions)) + [(row, self._claim) for row in own]
 

@@ -107,7 +107,9 @@ def _add(
     one, other, words = last[-1].posts, meaning[0], last[-1].words + gap + slot.text
     if other.languages:
         last[-1] = _Part(Description(languages=one.languages + other.languages), words, slot.role)
-    elif last[-1].role == slot.role in ("subject", "tone") and is_one_theme(one.subject, other.subject):
+    elif last[-1].role == slot.role == "tone" or (
+        last[-1].role == slot.role == "subject" and is_one_theme(one.subject, other.subject)
+    ):
         # The judge does better with one theme than with two values, and each half must still match as words.
         halves = (*(one.words or [one.subject]), other.subject) if slot.role == "subject" else ()
         last[-1] = _Part(replace(one, subject=one.subject + gap + other.subject, words=halves), words, slot.role)

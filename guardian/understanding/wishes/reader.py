@@ -20,8 +20,8 @@ from policies.wording import meaning_of
 NOT_SURE = "Guardian is not sure what you mean. Is it this?"
 _MAX_CHOICES = 6
 _MAX_RIVALS = 8
-# Cosines of two subjects.
-_ONE_THEME, _MUCH_THE_SAME = 0.55, 0.7
+# Cosines of two subjects. The judge does badly with unrelated ones in a value, and with related ones apart.
+_ONE_THEME, _MUCH_THE_SAME = 0.4, 0.7
 
 
 def read_wishes(
