@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 DATA = ["web/templates/*", "web/static/*", "prompts/*", "store/migrations/*.sql", "demo/*.toml"]
-DATA += ["understanding/wishes/weights.npz", "understanding/time/*.toml"]
+DATA += ["understanding/wishes/weights*.npz", "understanding/wishes/examples/typed/*", "understanding/time/*.toml"]
 
 
 @pytest.fixture(scope="module")
