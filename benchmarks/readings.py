@@ -1,6 +1,6 @@
 """How often a sentence is read rightly, asked about, or silently misread.
 
-    python benchmarks/readings.py [--doubt 0.1 0.2 …] [--model OLLAMA_MODEL] [--show]
+    python benchmarks/readings.py [--doubt 0.1 0.2 …] [--show]
 
 Each wish in data/wishes.txt has its slots marked. It is right if the reader does what those slots say, or asks where
 they leave a question; subjects may differ by wording that the judge would hardly tell apart. So this measures the
@@ -10,7 +10,6 @@ Both are model-written and model-labelled, and the reader is fitted to neither.
 
 import argparse
 import json
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -18,11 +17,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median
 
-from harness import SimulatedTime, open_guardian
-
-from guardian.feed.second_opinion import settled
 from guardian.models.embeddings import POST_EMBEDDER, SentenceEmbedder
-from guardian.models.kit import ModelKit
 from guardian.understanding.time import limits_in
 from guardian.understanding.wishes import read_wishes, tagging
 from guardian.understanding.wishes.markup import sections_of, tagged
@@ -48,7 +43,6 @@ Outcome = tuple[str, list[Wish]]
 def read(text: str) -> list[Wish]:
     began = time.perf_counter()
     wishes = read_wishes(text, now=NOW, embedder=EMBEDDER, people=PEOPLE)
-    wishes = [each for wish in wishes for each in settled(wish, model)] if model else wishes
     seconds.append(time.perf_counter() - began)
     return wishes
 
@@ -87,11 +81,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--doubt", type=float, nargs="+", default=[tagging.DOUBT], help="thresholds to try")
     parser.add_argument("--show", action="store_true", help="list the sentences that were not read rightly")
-    parser.add_argument("--model", help="an Ollama model, which may settle doubts")
-    args, model, seconds, folder = parser.parse_args(), None, [], tempfile.TemporaryDirectory()
-    if args.model:
-        model = open_guardian(Path(folder.name), ModelKit.standard(), args.model, SimulatedTime()).model
-        model.try_out()
+    args, seconds = parser.parse_args(), []
     for tagging.DOUBT in args.doubt:
         print(f"Asking at a chance of {tagging.DOUBT}")
         for section, wishes in sections_of(DATA / "wishes.txt").items():

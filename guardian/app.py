@@ -101,7 +101,7 @@ class Guardian:
         self.surveyor = Surveyor(store, models.posts, models.memories, clock)
         judge = Judge(store, self.surveyor, models.entailer)
         self.verdicts = verdicts = Verdicts(store, settings.feed, clock)
-        self.values = StatedValues(store, models.posts, self.model, clock)
+        self.values = StatedValues(store, models.posts, clock)
         self.feed = FeedReader(store, verdicts, settings.feed, clock)
         self.corrections = Corrector(store, self.feed, self.values, clock)
         self._previews = Previews(self.surveyor, judge, verdicts)

@@ -8,9 +8,7 @@ from typing import Any
 
 from connectors.errors import InputError, NotFoundError, NotReadyError
 from guardian.clock import Clock
-from guardian.feed.second_opinion import settled
 from guardian.limits import checked_text
-from guardian.models.generate import LoggedModel
 from guardian.models.types import Embedder
 from guardian.store import Store
 from guardian.store.database import row_id
@@ -30,8 +28,8 @@ _NONE: Changes = MappingProxyType({})
 
 
 class StatedValues:
-    def __init__(self, store: Store, embedder: Embedder, model: LoggedModel, clock: Clock) -> None:
-        self._store, self._embedder, self._model, self._clock = store, embedder, model, clock
+    def __init__(self, store: Store, embedder: Embedder, clock: Clock) -> None:
+        self._store, self._embedder, self._clock = store, embedder, clock
 
     def all(self) -> list[Value]:
         return self._store.values.all()
@@ -45,13 +43,10 @@ class StatedValues:
         """A removed value keeps its history."""
         return self._store.values.history(value_id) or self._store.values.history(self.get(value_id).id)
 
-    def drafts(
-        self, statement: str | None, changes: Changes = _NONE, value_id: str | None = None, *, unhurried: bool = False
-    ) -> list[Value]:
+    def drafts(self, statement: str | None, changes: Changes = _NONE, value_id: str | None = None) -> list[Value]:
         """The values that there would be, one for each wish. One that is held already comes with its id.
 
-        A new sentence is read afresh, and `changes` then overrule the reading. If it is `unhurried`, unlike a preview
-        while the user types, the language model may settle a doubt.
+        A new sentence is read afresh, and `changes` then overrule the reading.
         """
         if value_id:
             first, *others = self._reworded(self.get(value_id), statement)
@@ -61,8 +56,6 @@ class StatedValues:
         if "action" in changes or any(part in changes for part in SELECTING):
             meant = Reading("none", **{part: changes[part] for part in SELECTING if part in changes})
             wishes = [nearest(wishes, meant)]
-        elif unhurried:
-            wishes = [each for wish in wishes for each in settled(wish, self._model)]
         drafts = [self._changed(each, changes) for each in _as_values(statement, wishes)]
         return self._as_held(drafts, by_sentence=not changes)
 

@@ -6,7 +6,6 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from connectors.errors import InputError, UnavailableError
-from connectors.text import printable
 from guardian.clock import Clock
 from guardian.models.auditor import Auditor
 from guardian.models.backends import Capabilities, ChatBackend
@@ -24,7 +23,6 @@ from policies.conduct import Breach
 from policies.disclosure import FIXED_TEXT, Disclosure, Generated
 
 _MALFORMED = Breach("it was malformed", "The rest of my reply came out garbled, so I have left it out.")
-_TOKENS_FOR_A_CHOICE = 24
 
 
 @dataclass(frozen=True)
@@ -168,18 +166,6 @@ class LoggedModel:
             if not flag:
                 return logged if logged and logged.text else None  # Blank if a source was forgotten meanwhile.
         return None
-
-    def choose(self, purpose: str, messages: Sequence[Message], answers: Sequence[str]) -> str | None:
-        """One of a few short answers, which the prompt must list. Anything else is thrown away, and not logged."""
-        backend = self._ready()
-        request = next(_attempts(Request(purpose, messages, (), _TOKENS_FOR_A_CHOICE, max_sentences=1), backend))
-        schema = {"type": "string", "enum": list(answers)} if backend.capabilities.structured else None
-        pieces = backend.complete(request.messages, max_tokens=request.max_tokens, temperature=0, schema=schema)
-        written = printable("".join(self._watched(pieces))).strip()
-        chosen = {each.casefold(): each for each in answers}.get(written.strip('".').casefold())
-        if chosen:
-            self._record(request, chosen, "")
-        return chosen
 
     def _sentences(self, backend: ChatBackend, request: Request) -> Generator[str, None, None]:
         pieces = backend.complete(request.messages, max_tokens=request.max_tokens, temperature=request.temperature)

@@ -100,14 +100,6 @@ def test_a_missing_model_is_no_longer_a_problem_once_it_is_pulled(app, ollama):
     wait_for(lambda: app.status().model.problem is None)
 
 
-@pytest.mark.parametrize(("written", "chosen"), [('"hide"', "hide"), ("Show.", "show"), ("It depends", None)])
-def test_a_choice_is_held_to_its_answers_and_logged(app, ollama, written, chosen):
-    ollama.reply = [piece(written, "stop")]
-    assert app.model.choose("test", ASKED.messages, ["hide", "show"]) == chosen
-    assert ollama.sent_to("/api/chat")[-1]["format"]["enum"] == ["hide", "show"]
-    assert [each.text for each in app.store.outputs.newest(9)] == ([chosen] if chosen else [])
-
-
 @given(st.sampled_from(["", "<think>", "\n<thinking>\n", "[THINK]"]), st.sets(st.integers(1, 60)), st.booleans())
 def test_the_answer_is_the_same_however_the_stream_is_cut(opening, cuts, thinks):
     closing = re.sub(r"([<[])", r"\1/", opening) or "</think>"

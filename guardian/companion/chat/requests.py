@@ -108,7 +108,7 @@ class Requests:
         if not sentence:
             return None
         try:
-            drafts = self._values.drafts(sentence[0].upper() + sentence[1:], unhurried=True)
+            drafts = self._values.drafts(sentence[0].upper() + sentence[1:])
         except InputError as error:
             return Answer(f"I have changed nothing. {error}")
         for unclear in (each.reading for each in drafts if each.reading.question):

@@ -17,7 +17,7 @@ from guardian.understanding.wishes.words import words_of
 from policies.values import Choice, Person, Reading, Wish
 from policies.wording import meaning_of
 
-NOT_SURE = "Guardian is not sure what you mean. Is it this?"
+_NOT_SURE = "Guardian is not sure what you mean. Is it this?"
 _MAX_CHOICES = 6
 _MAX_RIVALS = 8
 # Cosines of two subjects. The judge does badly with unrelated ones in a value, and with related ones apart.
@@ -58,7 +58,7 @@ class Reader:
         first = wishes[0].reading
         if first.choices or not others:
             return wishes
-        return self._asking(likeliest.text, first.question or NOT_SURE, [wishes, *others])
+        return self._asking(likeliest.text, first.question or _NOT_SURE, [wishes, *others])
 
     def read(self, tagged: Tagged) -> list[Wish]:
         if not tagged.is_for_the_feed:

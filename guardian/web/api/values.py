@@ -124,7 +124,7 @@ def _saved(app: App, before: Sequence[values.Value], saved: Sequence[values.Valu
 
 @router.post("/values")
 def add_value(app: App, body: NewValue) -> Saved:
-    drafts = app.values.drafts(body.statement, body.of_reading, unhurried=True)
+    drafts = app.values.drafts(body.statement, body.of_reading)
     return _saved(app, app.values.all(), app.values.save_all(drafts))
 
 
