@@ -16,6 +16,9 @@ from connectors.errors import UnavailableError
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+# PyTorch would keep kernels for a thousand shapes of batch, some 400 MB, and a shape seldom comes again.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
 
 _libc: Any = ctypes.CDLL(None) if sys.platform == "linux" else None
 if hasattr(_libc, "malloc_trim"):
