@@ -9,22 +9,35 @@ from importlib.metadata import version
 
 from connectors.errors import GuardianError
 from guardian.clock import Clock
+from guardian.companion import listening
 from guardian.companion.acquaintance import Acquaintance
 from guardian.companion.actions import Actor
+from guardian.companion.aims import Aims
 from guardian.companion.care import Care
-from guardian.companion.chat.answerer import Answerer
+from guardian.companion.chat.acting import Acting, Lookups
 from guardian.companion.chat.asides import Asides
+from guardian.companion.chat.feed_answers import FeedAnswers
+from guardian.companion.chat.keeping import Keeping
+from guardian.companion.chat.life_answers import LifeAnswers
 from guardian.companion.chat.prompt import Prompter
 from guardian.companion.chat.recall import Recall
-from guardian.companion.chat.record import Record
 from guardian.companion.chat.requests import Requests
+from guardian.companion.chat.settling import Settling
 from guardian.companion.chat.shown import Transcript
+from guardian.companion.chat.talk import Talker
 from guardian.companion.chat.turns import Chat, Reply
+from guardian.companion.chat.value_changes import ValueChanges
+from guardian.companion.commitments.book import Commitments
+from guardian.companion.commitments.keeper import Keeper
+from guardian.companion.commitments.outcomes import Outcomes
 from guardian.companion.digest.daily import Digests
 from guardian.companion.digest.writing import DigestWriter
+from guardian.companion.facts import Facts
+from guardian.companion.listening import Listener
 from guardian.companion.persona import PersonaFile
 from guardian.companion.planning.editing import PlanEditor
 from guardian.companion.planning.planner import Planner
+from guardian.companion.planning.writing import PlanWriter
 from guardian.companion.reflection import Reflector
 from guardian.feed.account import Accounts, Identity
 from guardian.feed.corrections import Corrector
@@ -109,7 +122,7 @@ class Guardian:
         self.proposals = Proposer(store, self.values, Namer(models.posts, models.entailer), self.model)
 
         self.index = MemoryIndex(store, models, settings.memory)
-        self.memory = MemoryStream(store, self.index, models, clock)
+        self.memory = MemoryStream(store, self.index, clock)
         self.retriever = Retriever(store, self.index, models, settings.memory, clock)
         self._add_companion()
         self.filter_sync = FilterSync(home, store, self.accounts, verdicts, clock)
@@ -117,6 +130,7 @@ class Guardian:
         handlers = [
             Handler("score", MAX_VALUES + 1, judge.score),
             Handler("propose", 1, self.proposals.propose),
+            Handler("understand", listening.BATCH, self.listener.catch_up),
             *self.memory.handlers,
             Handler("refine", 1, judge.refine),
             Handler("filters", 1, self.filter_sync.reconcile, self.filter_sync.is_due),
@@ -195,22 +209,34 @@ class Guardian:
     def _add_companion(self) -> None:
         home, store, model, models, clock = self.home, self.store, self.model, self.models, self.clock
         self.persona = PersonaFile(home, store, model)
+        self.commitments = book = Commitments(store, self.memory, clock)
+        self.facts = facts = Facts(store, models.posts, clock)
+        keeper, outcomes = Keeper(store, models.posts), Outcomes(store, book, clock)
+        self.listener = listener = Listener(store, book, keeper, facts, models.posts, clock)
+        aims = Aims(store.values, listener.acts_in)
         self.acquaintance = Acquaintance(store, self.values, self.memory, clock)
         self.reflector = Reflector(home, store, self.memory, self.retriever, model, models, clock)
-        self.planner = planner = Planner(store, model, clock)
-        self.plan_editor = PlanEditor(store, planner, clock)
-        writer = DigestWriter(store, model, models.entailer, clock)
-        self.digests = Digests(home, store, self.feed, self.reflector, planner, writer, clock)
-        self.actions = Actor(store, self.values, self.memory, planner, model, clock)
-        self.transcript = Transcript(store, self.feed, self.actions, clock)
+        self.planner = planner = Planner(store, book, aims, PlanWriter(store, aims, model, clock), clock)
+        self.plan_editor = PlanEditor(store, planner, book, clock)
+        writer = DigestWriter(store, book, outcomes, model, models.entailer, clock)
+        self.digests = Digests(home, store, self.feed, self.reflector, planner, outcomes, writer, clock)
+        self.actions = actor = Actor(store, self.values, self.memory, planner, model, clock)
+        self.transcript = Transcript(store, self.feed, actor, book, clock)
 
-        care, recall = Care(models, self.settings.care, clock), Recall(store, self.retriever, models.posts)
-        record = Record(self.feed, planner, self.acquaintance, clock)
-        requests = Requests(store, self.actions, self.values, recall, record, clock)
-        answerer = Answerer(store, requests, record, recall, models.posts, clock)
-        asides = Asides(store, planner, self.reflector.drift, self.persona, self.values, self.proposals, care, clock)
-        prompter = Prompter(store, self.persona, planner, clock, model.room)
-        self.chat = Chat(store, model, models.entailer, care, answerer, recall, prompter, asides, clock)
+        care, recall = Care(models, self.settings.care, clock), Recall(store, self.retriever, facts, models.posts)
+        acting = Acting(
+            Keeping(store, listener, keeper, facts, actor, model, clock),
+            Settling(actor, listener),
+            Requests(actor, ValueChanges(self.values, actor, models.posts, clock), recall, clock),
+            Lookups(
+                FeedAnswers(self.feed, self.values, clock),
+                LifeAnswers(planner, book, keeper, facts, self.acquaintance, recall, clock),
+            ),
+        )
+        prompter = Prompter(store, self.persona, aims, facts, clock, model)
+        talker = Talker(model, models.entailer, recall, prompter, facts)
+        asides = Asides(store, outcomes, self.reflector.drift, self.persona, self.proposals, care)
+        self.chat = Chat(store, model, care, listener, acting, talker, asides, clock)
 
     def _get_models_ready(self) -> None:
         """The feed's models come first. Whatever needs a model that fails here will say so."""

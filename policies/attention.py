@@ -23,7 +23,8 @@ class Slot:
     end: time
     memory_id: str | None = None
     value_id: str | None = None
-    steps_log_id: str | None = None
+    uid: str | None = None
+    """Of its commitment."""
 
     @property
     def gives_way(self) -> bool:
@@ -39,9 +40,9 @@ class Attention:
     in_reading_window: bool = False
 
 
-def arranged(slots: Sequence[Slot], now: time) -> list[Slot]:
-    """Reading and focus move later to make room, and go if the day has none. What has begun stays."""
-    placed = [slot for slot in slots if not slot.gives_way or slot.start < now]
+def arranged(slots: Sequence[Slot]) -> list[Slot]:
+    """Reading and focus move later to make room, and go if the day has none."""
+    placed = [slot for slot in slots if not slot.gives_way]
     for slot in (each for each in slots if each not in placed):
         start, length = _on(date.min, slot.start), _on(date.min, slot.end) - _on(date.min, slot.start)
         for other in sorted(placed, key=lambda each: each.start):

@@ -15,6 +15,8 @@ from policies.identity import AN_AI, claims_to_be_human
 class Breach:
     reason: str
     instead: str
+    spares_the_rest: bool = False
+    """Only that sentence is left out, and the reply goes on."""
 
 
 BREACHES = {

@@ -28,6 +28,12 @@ def seems_foreign(sentence: str) -> bool:
     return code != "en" and chance >= _LIKELY_FOREIGN
 
 
+def likely_language(text: str) -> str:
+    """English, unless another is likely. A few English words may be taken for any language, but only faintly."""
+    code, chance = _detector()(_NOT_PROSE.sub(" ", text))
+    return _main_code(code) if chance >= _SURE and code not in _NONE else "en"
+
+
 def language_name(code: str) -> str:
     return _NAMES.get(code, code)
 

@@ -31,6 +31,8 @@ class Memory:
     """How it came: "chat", "api", "import:" and a file's name, "user" for values and the like, or "guardian"."""
     superseded_by: str | None = None
     """The later memory that says this one is no longer so."""
+    tells: bool = True
+    """False for a reply, a bare question or a request. They state nothing, and a small model repeats them."""
 
     @property
     def quoted(self) -> str:
@@ -44,6 +46,11 @@ class Memory:
     @property
     def is_users_own(self) -> bool:
         return self.kind in USERS_OWN_WORDS and self.speaker is None
+
+    @property
+    def stands(self) -> bool:
+        """The user told it themselves, and it still holds. An imported file may hold anyone's words."""
+        return self.is_users_own and self.tells and not (self.is_imported or self.superseded_by)
 
 
 def usual_source(kind: MemoryKind) -> str:

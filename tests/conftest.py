@@ -10,6 +10,7 @@ from guardian.clock import Clock
 from guardian.home import Home
 from guardian.models.kit import ModelKit
 from guardian.settings import Settings
+from guardian.understanding.messages import read_message
 from guardian.understanding.wishes import read_wishes
 from tests.support.fakes import MovableTime, ScriptedModel, WordEmbedder, WordEntailer, WordReranker
 
@@ -73,6 +74,8 @@ def open_app(tmp_path, now, model, embedder, monkeypatch):
         "guardian.feed.values.read_wishes",
         lambda text, **given: read_wishes(text, **given | {"embedder": embedder}),
     )
+
+    monkeypatch.setattr("guardian.companion.listening.read_message", lambda text, _: read_message(text, embedder))
 
     def open_(*, models=None, demo=False, zone="UTC", **sections):
         kit = models or ModelKit(

@@ -12,7 +12,6 @@ from guardian.memory.stream import MemoryStream
 from guardian.store import Store
 from guardian.understanding.wishes.tags import Leaning
 from policies.memories import Memory
-from policies.questions import stands_as_fact
 from policies.values import Value, Wish
 from policies.wording import meaning_of
 from policies.words import sentences_of
@@ -108,7 +107,7 @@ class Acquaintance:
 
     def beliefs(self, most: int = 30) -> Beliefs:
         said = self._store.memories.latest_of(("chat", "note"), _MEMORIES_READ)[::-1]
-        facts = [each for each in said if stands_as_fact(each) and not each.cites]
+        facts = [each for each in said if each.stands and not each.cites]
         weightiest = sorted(
             (each for each in facts if each.importance >= _FACT_IMPORTANCE), key=lambda e: -e.importance
         )

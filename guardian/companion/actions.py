@@ -1,7 +1,7 @@
 """Carries out a change once the user has confirmed it, and undoes it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from connectors.errors import NotFoundError, NotReadyError
@@ -12,11 +12,27 @@ from guardian.memory.loss import Loss
 from guardian.memory.stream import MemoryStream
 from guardian.models.generate import LoggedModel
 from guardian.store import Store
-from guardian.store.actions import ActionState, AddValue, Change, Forget, MoveReading, RemoveValue, StoredAction
+from guardian.store.actions import (
+    ActionState,
+    AddValue,
+    Change,
+    Forget,
+    MoveReading,
+    Noted,
+    RemoveValue,
+    ReviseValue,
+    Single,
+    SnoozeValue,
+    StoredAction,
+    as_one,
+    parts_of,
+)
 from policies.disclosure import Generated
 from policies.memories import Memory
+from policies.values import Value
 
 UNDO_FORGETTING_WITHIN = timedelta(minutes=10)
+_DONE_LOOKED_AT = 20
 
 
 @dataclass(frozen=True)
@@ -48,10 +64,13 @@ class Actor:
     def propose(self, change: Change, description: str, inputs: Sequence[str]) -> Action:
         with self._store.db.transaction():
             described = self._model.say("action", description, inputs)
-            return self.get(self._store.actions.add(change, described.log_id, self._clock.now()))
+            return self.get(self._store.actions.add(change, "proposed", described.log_id, self._clock.now()))
 
     def loss_by(self, forgetting: Forget) -> Loss:
         return self._memory.loss(forgetting.memory_ids)
+
+    def values_with_the_words_of(self, memories: Sequence[Memory]) -> list[Value]:
+        return [each for each in self._values.all() if any(each.statement == one.text for one in memories)]
 
     def get(self, action_id: str) -> Action:
         return self._shown(self._stored(action_id))
@@ -60,43 +79,80 @@ class Actor:
         return list(map(self._shown, self._store.actions.newest(limit, offset)))
 
     def done(self) -> list[Action]:
-        return list(map(self._shown, self._store.actions.done()))
+        return list(map(self._shown, self._store.actions.done(_DONE_LOOKED_AT)))
+
+    def note(self, noted: Noted, description: str, inputs: Sequence[str]) -> Action:
+        """Records what is done already, so that it can be undone."""
+        described = self._model.say("action", description, inputs)
+        rows = self._store.commitments
+        uids = {each.uid for each in rows.by_revisions(noted.revisions)}
+        self._planner.explain([version for uid in uids for version in rows.versions(uid)[-2:]], described)
+        return self.get(self._store.actions.add(noted, "done", described.log_id, self._clock.now()))
+
+    def changes_of(self, action_id: str) -> tuple[Single, ...]:
+        return parts_of(self._stored(action_id).change)
 
     def confirm(self, action_id: str) -> Action:
         with self._store.db.transaction():
-            change = self._stored(action_id, must_be="proposed").change
-            match change:
-                case Forget():
-                    self._forget(action_id, change)
-                case AddValue(drafts):
-                    held = {each.id for each in self._values.all()}  # Undo must leave one that was added meanwhile.
-                    saved = self._values.save_all(drafts)
-                    change = AddValue(value_ids=tuple(each.id for each in saved if each.id not in held))
-                case RemoveValue(value_id):
-                    self._values.remove(value_id)
-                case MoveReading(windows):
-                    change = MoveReading(windows, before=tuple(self._planner.usual_reading()))
-                    self._planner.read_at(windows)
-            return self._set(action_id, "done", change)
+            changes = parts_of(self._stored(action_id, must_be="proposed").change)
+            # Last, since it takes the request with it.
+            ordered = sorted(changes, key=lambda each: isinstance(each, Forget))
+            return self._set(action_id, "done", as_one([self._carry_out(action_id, each) for each in ordered]))
 
     def decline(self, action_id: str) -> Action:
-        change = self._stored(action_id, must_be="proposed").change
-        return self._set(action_id, "declined", AddValue() if isinstance(change, AddValue) else change)
+        changes = parts_of(self._stored(action_id, must_be="proposed").change)
+        return self._set(action_id, "declined", as_one(list(map(_without_words, changes))))
 
     def undo(self, action_id: str) -> Action:
         with self._store.db.transaction():
             change = self._stored(action_id, must_be="done").change
-            match change:
-                case AddValue(value_ids=value_ids):
-                    for value_id in filter(self._store.values.get, value_ids):
-                        self._values.remove(value_id)
-                case RemoveValue(value_id):
-                    self._values.revert(value_id, self._values.history(value_id)[-1].revision)
-                case MoveReading(_, before):
-                    self._planner.read_at(before)
-                case Forget():
-                    self._remember_again(action_id)
+            for each in reversed(parts_of(change)):
+                self._take_back(action_id, each)
             return self._set(action_id, "undone", change)
+
+    def _carry_out(self, action_id: str, change: Single) -> Single:
+        """Gives it with what its undoing needs."""
+        match change:
+            case Forget():
+                self._forget(action_id, change)
+            case AddValue(drafts):
+                held = {each.id for each in self._values.all()}  # Undo must leave one that was added meanwhile.
+                saved = self._values.save_all(drafts)
+                return AddValue(value_ids=tuple(each.id for each in saved if each.id not in held))
+            case RemoveValue(value_id):
+                self._values.remove(value_id)
+            case ReviseValue(value_id, _, draft) if draft:
+                before = self._values.get(value_id)
+                self._values.save(draft)
+                return ReviseValue(value_id, before.revision)
+            case SnoozeValue(value_id, until):
+                self._values.snooze(value_id, until)
+            case MoveReading(windows):
+                change = MoveReading(windows, before=tuple(self._planner.usual_reading()))
+                self._planner.read_at(windows)
+        return change
+
+    def _take_back(self, action_id: str, change: Single) -> None:
+        store = self._store
+        match change:
+            case AddValue(value_ids=value_ids):
+                for value_id in filter(store.values.get, value_ids):
+                    self._values.remove(value_id)
+            case RemoveValue(value_id):
+                self._values.revert(value_id, self._values.history(value_id)[-1].revision)
+            case ReviseValue(value_id, revision):
+                self._values.revert(value_id, revision)
+            case SnoozeValue(value_id, _, before):
+                self._values.snooze(value_id, before if before and before > self._clock.now() else None)
+            case MoveReading(_, before):
+                self._planner.read_at(before)
+            case Forget():
+                self._remember_again(action_id)
+            case Noted(memory_id, revisions, fact_ids):
+                for version in store.commitments.by_revisions(revisions):
+                    store.commitments.take_back(version)
+                store.facts.delete(fact_ids)
+                store.memories.revive(memory_id)
 
     def _forget(self, action_id: str, change: Forget) -> None:
         memories = self._store.memories
@@ -129,7 +185,12 @@ class Actor:
     def _shown(self, action: StoredAction) -> Action:
         change, description = action.change, self._store.outputs.generated(action.log_id)
         assert description  # An action goes with its log entry's text.
-        forgets = isinstance(change, Forget)
-        memories = self._store.memories.by_ids(change.memory_ids if isinstance(change, Forget) else ())
-        can_undo = action.state == "done" and (not forgets or action.id in self._undoable_forgettings())
-        return Action(action.id, change.kind, action.state, description, memories, can_undo)
+        doomed = [each for part in parts_of(change) if isinstance(part, Forget) for each in part.memory_ids]
+        can_undo = action.state == "done" and (not doomed or action.id in self._undoable_forgettings())
+        return Action(action.id, change.kind, action.state, description, self._store.memories.by_ids(doomed), can_undo)
+
+
+def _without_words(change: Single) -> Single:
+    if isinstance(change, ReviseValue):
+        return replace(change, draft=None)
+    return AddValue() if isinstance(change, AddValue) else change

@@ -40,6 +40,11 @@ def invented_detail(text: str, sources: Sequence[str]) -> str | None:
     return None if is_known else "it has a name, number or link that is not in its sources"
 
 
+def invented_number(text: str, sources: Sequence[str]) -> str | None:
+    is_known = all(any(number in each for each in sources) for number in re.findall(r"\d+", text))
+    return None if is_known else "it has a number that is not in its sources"
+
+
 def unsupported(text: str, sources: Sequence[str], entailer: Entailer) -> str | None:
     """`text` speaks to the user, and the sources are the user's own words."""
     if not re.search(r"\byour?\b", text, re.IGNORECASE) or re.search(r"\bI\b|\bmy\b", text):
@@ -76,16 +81,6 @@ def not_an_answer(sentence: str, question: str, notes: Sequence[str], entailer: 
     evidence = dict.fromkeys([" ".join(notes), *notes, *(re.sub(r"\b[Ww]e\b(?!')", "I", note) for note in notes)])
     supported = claim and any(entailer.logits([(each, claim)])[0] > 0 for each in evidence)
     return None if supported else "your words do not support it"
-
-
-def ignores_the_notes(advice: str, message: str, notes: Sequence[str]) -> str | None:
-    """Told to begin with "Since you", a small model may go on with the message's own words."""
-    if fault := invented_detail(re.split(r"[,;:]", advice)[0], [*notes, message]):
-        return fault
-    if re.search(r"\bI(?: would|'d) say[,:]? [\"“]", advice):
-        return "it talks about its answer, and gives none"
-    used, noted, asked = ({stem[:5] for stem in stems(text)} for text in (advice, " ".join(notes), message))
-    return None if used & noted - asked else "it ignored what you had told me"
 
 
 def to_the_user(text: str) -> str:

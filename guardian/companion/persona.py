@@ -13,8 +13,8 @@ from policies.disclosure import Generated
 
 MAX_PERSONA_LENGTH = 2_000
 _FIRST = (
-    "You are Guardian, a warm AI companion. You remember what the user has told you. Reply kindly in one or two short "
-    "sentences. When the user shares something, show that you care and ask a gentle question."
+    "You are Guardian, a warm and plain-spoken AI companion. Reply to the user's latest message only. Answer questions "
+    "directly, and as briefly as will do. When the user shares something, respond as a good friend would."
 )
 """Written to the file once. After that, no upgrade touches it."""
 

@@ -18,7 +18,6 @@ from guardian.store import Store
 from guardian.store.lineage import ids_among, link
 from guardian.store.memories import NewMemory
 from policies.memories import USERS_OWN_WORDS, Memory
-from policies.questions import stands_as_fact
 
 IMPORTANCE_TO_REFLECT = 50
 _MEMORIES_READ = 100
@@ -177,7 +176,7 @@ def _request(purpose: str, evidence: Sequence[Memory], prompt: str, max_tokens: 
 def _is_evidence(memory: Memory) -> bool:
     if memory.kind == "reflection":
         return not is_a_question_of_drift(memory)
-    return stands_as_fact(memory) and memory.kind != "profile" and not memory.cites  # Nor the biography's sentences.
+    return memory.stands and memory.kind != "profile" and not memory.cites  # Nor the biography's sentences.
 
 
 def _is_worth_a_thought(memory: Memory) -> bool:

@@ -14,10 +14,13 @@ class Forgetter:
         self._store, self._scrubber, self._traces = store, scrubber, Traces(store.db)
 
     def forget(self, memories: Sequence[Memory]) -> None:
-        lineage = self._store.lineage
         with self._store.db.transaction():
             roots = [link("memory", memory.id) for memory in memories]
-            roots += [copy for memory in memories for copy in self._erase_origin(memory)]
+            self.forget_all_from([*roots, *(copy for memory in memories for copy in self._erase_origin(memory))])
+
+    def forget_all_from(self, roots: Sequence[str]) -> None:
+        lineage = self._store.lineage
+        with self._store.db.transaction():
             family = lineage.with_descendants(roots)
             family = lineage.with_descendants([*family, *self.log_entries_of(family)])
             self.remove(family)

@@ -10,7 +10,6 @@ from guardian.settings import MemorySettings
 from guardian.store import Store
 from guardian.store.vectors import DamagedIndexError, VectorIndex
 from guardian.store.work import Task
-from policies.supersession import changes_told_in
 
 BATCH = 64
 _BEFORE_A_SEARCH = 16
@@ -117,7 +116,6 @@ class MemoryIndex:
             texts = {memory.id: memory.text for memory in self._store.memories.by_ids(ids)}
             if stale := [memory.id for memory in memories if texts.get(memory.id) != memory.text]:
                 erase_vectors(self._store, stale)
-            self._store.work.add("supersede", [memory.id for memory in memories if changes_told_in(memory)])
         return tasks
 
     def _notice_gaps(self) -> int:

@@ -13,9 +13,9 @@ from guardian.memory.index import MemoryIndex
 from guardian.models.kit import ModelKit
 from guardian.settings import MemorySettings
 from guardian.store import Store
+from guardian.understanding.time.periods import asks_about_the_past
 from policies.memories import Memory, MemoryKind
 from policies.retrieval import Parts, Signals, papers_parts, parts_of, relevance_of
-from policies.supersession import asks_about_the_past
 
 _RERANKED = 18
 # The reranker's time goes by the length of what it reads, and it reads only the start of a long text.

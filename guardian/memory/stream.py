@@ -14,8 +14,6 @@ from guardian.memory.importing import Importer
 from guardian.memory.index import BATCH, MemoryIndex
 from guardian.memory.loss import Loss
 from guardian.memory.scrubbing import Scrubber
-from guardian.memory.supersession import Superseder
-from guardian.models.kit import ModelKit
 from guardian.store import Store
 from guardian.store.memories import NewMemory
 from guardian.worker import Handler
@@ -32,7 +30,7 @@ class Tree:
 
 
 class MemoryStream:
-    def __init__(self, store: Store, index: MemoryIndex, models: ModelKit, clock: Clock) -> None:
+    def __init__(self, store: Store, index: MemoryIndex, clock: Clock) -> None:
         scrubber = Scrubber(store)
         self._store, self._clock, self._forgetter = store, clock, Forgetter(store, scrubber)
         self._editor = Editor(store, self._forgetter)
@@ -42,7 +40,6 @@ class MemoryStream:
             Handler("scrub", 1, scrubber.step, lambda: scrubber.is_due(clock.now())),
             Handler("check_index", 1, index.check),
             Handler("index", BATCH, index.add),
-            Handler("supersede", 4, Superseder(store, index, models.entailer).mark),
         ]
         """Its background work, most urgent first."""
 
@@ -112,15 +109,25 @@ class MemoryStream:
             self.biography.leave_out(sentences)
             return before - memories.count()
 
+    def forget_what_came_of(self, source: str) -> None:
+        """For a text that is no memory, such as a commitment's title. `source` is a link."""
+        self._forgetter.forget_all_from([source])
+
     def way_back(self, doomed: Sequence[Memory]) -> Callable[[], None]:
         """Call it before they are forgotten. What it gives brings back the user's own words among them."""
         memories, whole = self._store.memories, self.biography.get()
         of_biography = [each for each in (whole, *self.biography.sentences()) if each and each in doomed]
         told = {each.id: memories.copy_of(each) for each in doomed if not each.log_id and each not in of_biography}
 
+        versions = self._store.commitments.citing(told)
+
         def bring_back() -> None:
             for memory_id, copy in told.items():  # Under their old ids, by which the plans know them.
                 memories.add(copy, memory_id)
+            for version in versions:
+                cited = {version.memory_id, version.changed_by} - {None}
+                if len(memories.by_ids(filter(None, cited))) == len(cited):
+                    self._store.commitments.rewrite(version)
             if whole and of_biography:
                 self.biography.put_back(of_biography, whole.text)
 

@@ -46,6 +46,10 @@ class Request:
     """With none, the second try is the first at a higher temperature."""
     reword: Callable[[str], str] = str
     """Mends each sentence before it is audited."""
+    cut: Callable[[str, str], Breach | None] = lambda _sentence, _so_far: None
+    """Says why a sentence is not to be shown, given all that has been written with it."""
+    is_a_draft: bool = False
+    """It is to be the user's own text, so it may say what Guardian could not say of itself."""
 
 
 @dataclass(frozen=True)
@@ -119,27 +123,30 @@ class LoggedModel:
         """Ends at the first sentence that is stopped."""
         backend = self._ready()
         for attempt in _attempts(request, backend):
-            written, shown, flag, breach = "", "", "Interrupted.", None
+            written, shown, flag, breach, cuts = "", "", "Interrupted.", None, list[Breach]()
             try:
                 with closing(self._sentences(backend, attempt)) as sentences:
                     for sentence in sentences:
                         written += sentence
-                        breach = self._audit(request, sentence, shown)
-                        if check and breach is not _MALFORMED:
-                            fault = breach.reason if breach else check.fault_in(sentence.strip())
-                            breach = Breach(fault, check.instead) if fault else None
-                        if breach:
+                        breach = request.cut(sentence, written) or self._stopped(request, check, sentence, shown)
+                        if breach and breach.spares_the_rest:
+                            cuts, breach = [*cuts, breach], None
+                        elif breach:
                             break
-                        shown += sentence
-                        yield Piece(sentence, Disclosure(backend.name))
-                flag = f"Stopped: {breach.reason}." if breach else ""
+                        else:
+                            shown += sentence
+                            yield Piece(sentence, Disclosure(backend.name))
+                flag = f"Stopped: {breach.reason}." if breach else f"Cut: {cuts[0].reason}." if cuts else ""
             finally:
                 logged = self._record(request, written, flag) if written else None
-            if logged and not breach:
+            if logged and not (breach or cuts):
                 return logged
-            if logged and breach and (shown or breach is not _MALFORMED):
-                replaced = self._replace(request, logged, shown, breach.instead)
-                yield Piece(breach.instead, Disclosure(FIXED_TEXT))
+            instead = " ".join(dict.fromkeys(each.instead for each in (*cuts, breach) if each and each.instead))
+            if logged and (shown or (instead and breach is not _MALFORMED)):
+                instead = " " + instead if instead and shown[-1:].strip() else instead
+                replaced = self._replace(request, logged, shown, instead)
+                if instead:
+                    yield Piece(instead, Disclosure(FIXED_TEXT))
                 return replaced
         raise UnavailableError(
             cause=f"{backend.name} gave {'a malformed' if written else 'an empty'} reply.",
@@ -171,13 +178,20 @@ class LoggedModel:
         pieces = backend.complete(request.messages, max_tokens=request.max_tokens, temperature=request.temperature)
         with closing(whole_sentences(self._watched(pieces), request.max_sentences)) as sentences:
             for place, sentence in enumerate(sentences):
-                if place and is_patter(sentence):
+                if place and is_patter(sentence) and not request.is_a_draft:
                     return
                 yield request.reword(sentence)
 
     def _watched(self, pieces: Generator[str, None, bool]) -> Generator[str, None, bool]:
         with self.health.watching("reply", retry=self.try_out):
             return (yield from pieces)
+
+    def _stopped(self, request: Request, check: Check | None, sentence: str, before: str) -> Breach | None:
+        breach = self._audit(request, sentence, before)
+        if check and breach is not _MALFORMED:
+            fault = breach.reason if breach else check.fault_in(sentence.strip())
+            return Breach(fault, check.instead) if fault else None
+        return breach
 
     def _audit(self, request: Request, sentence: str, before: str) -> Breach | None:
         if is_malformed(sentence):
@@ -205,7 +219,7 @@ class LoggedModel:
         return self._log.append(
             (shown + instead).strip(),
             purpose=request.purpose,
-            model=f"{stopped.disclosure.model} + {FIXED_TEXT}" if shown else FIXED_TEXT,
+            model=" + ".join([stopped.disclosure.model] * bool(shown) + [FIXED_TEXT] * bool(instead)),
             digest=self._digest if shown else None,
             persona=request.persona,
             inputs=request.inputs,

@@ -69,6 +69,11 @@ class Description(BaseModel):
         return length if isinstance(length, int) else None
 
     @property
+    def parameter_count(self) -> int:
+        count = (self.model_info or {}).get("general.parameter_count")
+        return count if isinstance(count, int) else 0
+
+    @property
     def own_context(self) -> int | None:
         """As its Modelfile sets it."""
         stated = re.search(r"^num_ctx\s+(\d+)", self.parameters, re.MULTILINE)

@@ -1,5 +1,6 @@
 """Builds prompts from the templates in `guardian/prompts`, within the model's context."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -32,12 +33,13 @@ def without_turn_marks(message: Message) -> Message:
 
 
 def estimate_tokens(messages: Iterable[Message]) -> int:
-    """On the high side: three plain letters to a token, and one for every other byte but a space."""
+    """On the high side: three plain letters to a token, one for a sign or digit, and one for two other bytes."""
     total = 0
     for message in messages:
         words = re.findall(r"[A-Za-z]+", message.content)
         rest = re.sub(r"[A-Za-z]+| (?=[A-Za-z])", "", message.content)
-        total += sum(-(-len(word) // 3) for word in words) + len(rest.encode()) + _TOKENS_AROUND_A_MESSAGE
+        others = sum(1 if each.isascii() else len(each.encode()) / 2 for each in rest)
+        total += sum(-(-len(word) // 3) for word in words) + math.ceil(others) + _TOKENS_AROUND_A_MESSAGE
     return total
 
 

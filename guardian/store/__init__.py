@@ -4,11 +4,14 @@ from pathlib import Path
 
 from guardian.home import RECORD
 from guardian.store.actions import Actions
+from guardian.store.commitments import CommitmentRows
 from guardian.store.corrections import Corrections
 from guardian.store.database import Database
 from guardian.store.days import Days
 from guardian.store.examples import Examples
+from guardian.store.facts import FactRows
 from guardian.store.lineage import Lineage
+from guardian.store.meanings import Meanings
 from guardian.store.memories import Memories
 from guardian.store.outputs import Outputs
 from guardian.store.posts import Posts
@@ -35,6 +38,9 @@ class Store:
         self.corrections = Corrections(db)
         self.examples = Examples(db)
         self.memories = Memories(db, self.lineage)
+        self.meanings = Meanings(db)
+        self.commitments = CommitmentRows(db)
+        self.facts = FactRows(db)
         self.outputs = Outputs(db, self.lineage)
         self.days = Days(db)
         self.questions = Questions(db)

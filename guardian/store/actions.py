@@ -1,5 +1,6 @@
 """Changes that the user has asked for in chat, and how far each has got."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Literal
@@ -41,7 +42,52 @@ class MoveReading:
     kind: Literal["move_reading"] = "move_reading"
 
 
-Change = AddValue | RemoveValue | Forget | MoveReading
+@dataclass(frozen=True)
+class ReviseValue:
+    value_id: str
+    revision: int
+    """The one to which undo goes back."""
+    draft: Value | None = None
+    """While it waits for a yes."""
+    kind: Literal["revise_value"] = "revise_value"
+
+
+@dataclass(frozen=True)
+class SnoozeValue:
+    value_id: str
+    until: datetime | None
+    before: datetime | None
+    kind: Literal["snooze_value"] = "snooze_value"
+
+
+@dataclass(frozen=True)
+class Noted:
+    """The versions of commitments, and the facts, that one message made. It waits for no yes."""
+
+    memory_id: str
+    revisions: tuple[int, ...] = ()
+    fact_ids: tuple[str, ...] = ()
+    kind: Literal["noted"] = "noted"
+
+
+Single = AddValue | RemoveValue | ReviseValue | SnoozeValue | Forget | MoveReading | Noted
+
+
+@dataclass(frozen=True)
+class Several:
+    changes: tuple[Annotated[Single, Field(discriminator="kind")], ...]
+    kind: Literal["several"] = "several"
+
+
+def parts_of(change: "Change") -> tuple[Single, ...]:
+    return change.changes if isinstance(change, Several) else (change,)
+
+
+def as_one(changes: Sequence[Single]) -> "Change":
+    return changes[0] if len(changes) == 1 else Several(tuple(changes))
+
+
+Change = Single | Several
 """All that the companion can do. Nothing here reaches Mastodon."""
 _CHANGE: TypeAdapter[Change] = TypeAdapter(Annotated[Change, Field(discriminator="kind")])
 
@@ -59,9 +105,9 @@ class Actions:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def add(self, change: Change, log_id: str, now: datetime) -> str:
-        sql = "INSERT INTO actions VALUES (NULL, ?, 'proposed', ?, ?) RETURNING id"
-        return str(self._db.scalar(sql, stamp(now), _CHANGE.dump_json(change).decode(), int(log_id)))
+    def add(self, change: Change, state: ActionState, log_id: str, now: datetime) -> str:
+        sql = "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?) RETURNING id"
+        return str(self._db.scalar(sql, stamp(now), state, _CHANGE.dump_json(change).decode(), int(log_id)))
 
     def update(self, action_id: str, state: ActionState, change: Change, now: datetime) -> None:
         sql = "UPDATE actions SET state = ?, change = ?, at = ? WHERE id = ?"
@@ -73,9 +119,9 @@ class Actions:
     def newest(self, limit: int, offset: int = 0) -> list[StoredAction]:
         return self._select("ORDER BY id DESC LIMIT ? OFFSET ?", limit, offset)
 
-    def done(self) -> list[StoredAction]:
+    def done(self, limit: int) -> list[StoredAction]:
         """The last that was carried out comes first."""
-        return self._select("WHERE state = 'done' ORDER BY at DESC, id DESC")
+        return self._select("WHERE state = 'done' ORDER BY at DESC, id DESC LIMIT ?", limit)
 
     def _select(self, clauses: str, *params: object) -> list[StoredAction]:
         return [

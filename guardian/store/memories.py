@@ -13,6 +13,7 @@ from guardian.store.lineage import Lineage, link
 from policies.disclosure import Disclosure
 from policies.memories import IMPORTED, Memory, MemoryKind, importance_of, usual_source
 
+_LONGEST_SUPERSEDED = 200
 _SELECT = """SELECT m.*, o.model, (
                  SELECT json_group_array(substr(parent, 8)) FROM derived_from
                  WHERE child = 'memory:' || m.id AND parent LIKE 'memory:%'
@@ -48,11 +49,11 @@ class Memories:
                 self._db.rows("DELETE FROM forgotten_imports WHERE hash = ?", *self._salted([new.fingerprint]))
             memory_id = self._db.scalar(
                 """INSERT INTO memories (id, kind, text, at, speaker, conversation, ref, importance, recalled_at,
-                   log_id, source, fingerprint, import_id)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+                   log_id, source, fingerprint, import_id, tells)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
                 *(memory_id, new.kind, new.text, stamp(new.at), new.speaker, new.conversation, new.ref),
                 *(importance_of(new.kind, new.text), stamp(new.at), new.log_id),
-                *(new.source or usual_source(new.kind), new.fingerprint, new.import_id),
+                *(new.source or usual_source(new.kind), new.fingerprint, new.import_id, new.kind != "reply"),
             )
             written_as = [link("output", new.log_id)] if new.log_id else []
             self._lineage.record(link("memory", str(memory_id)), [*new.sources, *written_as])
@@ -62,24 +63,24 @@ class Memories:
         self._db.rows(f"DELETE FROM memories WHERE id {IN_LIST}", as_list(map(row_id, ids)))
 
     def reword(self, memory: Memory, text: str) -> None:
-        """What Guardian wrote becomes a note of the user's. Whether a fact has changed is worked out anew."""
+        """What Guardian wrote becomes a note of the user's. What it means is worked out anew."""
         new = replace(memory, kind="note", source="user") if memory.log_id else memory
         with self._db.transaction():
             if memory.log_id:
                 self._lineage.erase([link("memory", memory.id)])
                 self._db.rows("UPDATE memories SET log_id = NULL, conversation = NULL WHERE id = ?", memory.id)
             self._db.rows(
-                "UPDATE memories SET text = ?, kind = ?, source = ?, importance = ? WHERE id = ?",
+                "UPDATE memories SET text = ?, kind = ?, source = ?, importance = ?, tells = 1 WHERE id = ?",
                 *(text, new.kind, new.source, importance_of(new.kind, text), memory.id),
             )
 
-    def supersede(self, old: Iterable[Memory], new: Memory) -> None:
-        """Nothing is marked if the new one was forgotten or edited meanwhile."""
-        self._db.rows(
-            f"""UPDATE memories SET superseded_by = ?1 WHERE EXISTS (SELECT 1 FROM memories WHERE id = ?1 AND text = ?)
-                AND id {IN_LIST}""",
-            *(new.id, new.text, as_list(int(each.id) for each in old)),
-        )
+    def supersede(self, old_id: str, new_id: str) -> None:
+        """A long memory says more than the one thing that changed, and is not marked."""
+        sql = "UPDATE memories SET superseded_by = ?1 WHERE id = ? AND id != ?1 AND length(text) <= ?"
+        self._db.rows(sql, int(new_id), int(old_id), _LONGEST_SUPERSEDED)
+
+    def revive(self, successor_id: str) -> None:
+        self._db.rows("UPDATE memories SET superseded_by = NULL WHERE superseded_by = ?", int(successor_id))
 
     def by_ids(self, ids: Iterable[str]) -> list[Memory]:
         return self._select(f"WHERE m.id {IN_LIST} ORDER BY m.at, m.id", as_list(map(row_id, ids)))
@@ -138,14 +139,14 @@ class Memories:
         clauses = f"WHERE kind {IN_LIST} AND m.at >= ? AND m.at < ? ORDER BY m.at, m.id"
         return self._select(clauses, as_list(kinds), stamp(start), stamp(end))
 
-    def texts_between(self, start: datetime, end: datetime, kinds: Iterable[MemoryKind]) -> dict[str, str]:
-        """By id, and without imported ones. Many times quicker than `between`."""
-        sql = f"""SELECT json_group_object(CAST(id AS TEXT), text) FROM memories
-                  WHERE kind {IN_LIST} AND at >= ? AND at < ? AND source NOT GLOB ?"""
-        return dict(json.loads(self._db.scalar(sql, as_list(kinds), stamp(start), stamp(end), f"{IMPORTED}*")))
-
     def in_conversation(self, conversation: str) -> list[Memory]:
         return self._select("WHERE conversation = ? ORDER BY m.id", conversation)
+
+    def turn_before(self, said: Memory) -> str | None:
+        """The id of the user's last message before it in its conversation."""
+        sql = "SELECT id FROM memories WHERE id < ? AND conversation = ? AND kind = ? ORDER BY id DESC LIMIT 1"
+        found = self._db.scalar(sql, int(said.id), said.conversation, said.kind) if said.conversation else None
+        return str(found) if found else None
 
     def importance_after(self, memory_id: int, kinds: Iterable[MemoryKind]) -> int:
         sql = f"""SELECT total(importance) FROM memories
@@ -187,4 +188,5 @@ def _memory(row: sqlite3.Row) -> Memory:
         disclosure=Disclosure(row["model"]) if row["log_id"] else None,
         source=row["source"],
         superseded_by=row["superseded_by"] and str(row["superseded_by"]),
+        tells=bool(row["tells"]),
     )

@@ -8,7 +8,7 @@ from typing import Literal
 from guardian.store.database import Database
 
 WorkKind = Literal[
-    "check_index", "score", "propose", "index", "refine", "filters", "scrub", "supersede", "expire", "backlog"
+    "check_index", "score", "propose", "index", "refine", "filters", "scrub", "understand", "expire", "backlog"
 ]
 
 
@@ -34,7 +34,9 @@ class WorkQueue:
         self._db.after_commit(self.changed.set)
 
     def waiting(self, kind: WorkKind, limit: int) -> list[Task]:
-        rows = self._db.rows("SELECT * FROM work WHERE kind = ? ORDER BY subject DESC LIMIT ?", kind, limit)
+        """The newest first. Messages are understood in order, since one may change what another told."""
+        order = "ASC" if kind == "understand" else "DESC"
+        rows = self._db.rows(f"SELECT * FROM work WHERE kind = ? ORDER BY subject {order} LIMIT ?", kind, limit)
         return [Task(**row) for row in rows]
 
     def finish(self, tasks: Iterable[Task]) -> None:

@@ -4,12 +4,12 @@ from datetime import UTC, datetime, time
 
 import pytest
 
+from guardian.understanding.tagger.words import words_of
 from guardian.understanding.time import limits_in
 from guardian.understanding.wishes.lookups import language_called, people_called
 from guardian.understanding.wishes.markup import tagged
 from guardian.understanding.wishes.reader import Reader
 from guardian.understanding.wishes.terms import Glossary
-from guardian.understanding.wishes.words import words_of
 from policies.values import THINNED, Description, Hours, Person, Reading
 from tests.support.fakes import WordEmbedder
 

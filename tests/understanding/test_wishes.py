@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from guardian.understanding.tagger.fitting import fingerprint
 from guardian.understanding.wishes import read_wishes
-from guardian.understanding.wishes.fitting import SENTENCES, fingerprint
+from guardian.understanding.wishes.fitting import SENTENCES
 from guardian.understanding.wishes.markup import drawn
-from guardian.understanding.wishes.network import MEMBERS, weights_of
+from guardian.understanding.wishes.tags import NETWORKS
 from policies.values import MAX_STATEMENT_LENGTH, THINNED, WEEKDAYS, Description, Hours, Person, Reading
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -37,10 +38,12 @@ def midnight(month, day):
     return datetime(2026, month, day, tzinfo=BERLIN)
 
 
-@pytest.mark.parametrize("member", range(MEMBERS))
+@pytest.mark.parametrize("member", range(NETWORKS.members))
 def test_the_shipped_weights_were_fitted_to_these_examples(member):
-    with np.load(weights_of(member)) as saved:
-        assert saved["fingerprint"] == fingerprint(drawn(SENTENCES, member)), "Refit them, as docs/wishes.md says."
+    with np.load(NETWORKS.weights_of(member)) as saved:
+        assert saved["fingerprint"] == fingerprint(NETWORKS, drawn(SENTENCES, member)), (
+            "Refit them, as docs/wishes.md says."
+        )
 
 
 @pytest.mark.parametrize(

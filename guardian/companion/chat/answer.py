@@ -1,10 +1,31 @@
-"""What code has to say to a message, and what comes with it."""
+"""A message as it was understood, and what code has to say to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from guardian.store.turns import Attachments
+from guardian.models.prompting import clipped
+from guardian.store.turns import Attachments, Thread
+from policies.meaning import Act, Clause, Role
 from policies.memories import Memory
+
+
+@dataclass(frozen=True)
+class Heard:
+    said: Memory
+    clauses: Sequence[Clause]
+    earlier: Sequence[Memory] = ()
+    """The conversation so far."""
+    last: Attachments = field(default_factory=Attachments)
+    """What came with the reply just before it."""
+
+    def all_of(self, *acts: Act) -> list[Clause]:
+        return [each for each in self.clauses if each.act in acts]
+
+    def words(self, clause: Clause, role: Role | None = None) -> str:
+        return clause.said(role, self.said.text) if role else clause.words(self.said.text)
+
+    def without(self, *clauses: Clause) -> "Heard":
+        return replace(self, clauses=[each for each in self.clauses if each not in clauses])
 
 
 @dataclass(frozen=True)
@@ -15,3 +36,21 @@ class Answer:
     inputs: Sequence[str] = ()
     """Links to anything else that it repeats."""
     attached: Attachments = field(default_factory=Attachments)
+
+
+def as_one(answers: Sequence[Answer]) -> Answer:
+    """A line for each. Where several attach the same kind of thing, the last counts."""
+    attached, thread = Attachments(), Thread()
+    for each in answers:
+        thread = replace(thread, **{name: value for name, value in vars(each.attached.thread).items() if value})
+        attached = replace(attached, **{name: value for name, value in vars(each.attached).items() if value})
+    return Answer(
+        "\n".join(dict.fromkeys(each.text for each in answers if each.text)),
+        list(dict.fromkeys(memory for each in answers for memory in each.memories)),
+        list(dict.fromkeys(source for each in answers for source in each.inputs)),
+        replace(attached, thread=thread),
+    )
+
+
+def quoted(memories: Sequence[Memory]) -> str:
+    return " ".join(f"“{clipped(each.text)}”" for each in memories)

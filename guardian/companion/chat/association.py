@@ -4,12 +4,11 @@ The reranker sees no such link. Two embedders that were trained apart see it mor
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from guardian.memory.retrieval import Found
 from guardian.models.types import Embedder
 from policies.memories import Memory
-from policies.questions import holds_for_good, names_in
 from policies.words import stems
 
 _COMPARED = 30
@@ -21,10 +20,13 @@ _ON_A_KNOWN_SUBJECT = -10.0
 _AS_WEIGHTY, _ON_THE_SAME_TOPIC = 0.08, 0.15
 
 
-def bearing_on(situation: str, found: Sequence[Found], embedder: Embedder) -> list[Memory]:
-    """Closest first. A trait or a habit counts for more than an event."""
+def bearing_on(situation: str, found: Sequence[Found], lasting: Container[str], embedder: Embedder) -> list[Memory]:
+    """Closest first. A wish, an insight or a memory with a `lasting` fact counts for more than an event."""
     closeness = _closeness(situation, found, embedder)
-    weights = {each: close + _HOLDS_FOR_GOOD * holds_for_good(each) for each, close in closeness.items()}
+    weights = {
+        each: close + _HOLDS_FOR_GOOD * (each.kind in ("value", "reflection") or each.id in lasting)
+        for each, close in closeness.items()
+    }
     return _closest(weights, found, _AS_WEIGHTY)
 
 
@@ -54,5 +56,5 @@ def _closest(closeness: Mapping[Memory, float], found: Sequence[Found], margin: 
 
 def _without_names(situation: str, memories: Sequence[str]) -> str:
     """Or whatever else was said of that person would come first. The other embedder does see the name."""
-    names = {name for text in memories for name in names_in(text) if not name.endswith("day")}
+    names = {name for text in memories for name in re.findall(r"(?<=\w )[A-Z][a-z]+", text) if not name.endswith("day")}
     return re.sub(r"\w+", lambda word: "someone" if word[0] in names else word[0], situation)

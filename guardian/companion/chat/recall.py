@@ -5,15 +5,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf
 
+from guardian.companion.chat.answer import Heard
 from guardian.companion.chat.association import bearing_on, on_the_topic
 from guardian.companion.drift import is_a_question_of_drift
+from guardian.companion.facts import Facts
 from guardian.memory.retrieval import Found, Retriever
+from guardian.models.prompting import clipped
 from guardian.models.types import Embedder
 from guardian.store import Store
 from guardian.store.memory_search import MemorySearch
+from guardian.understanding.time.periods import asks_about_the_past
+from policies.facts import is_the_same_person
+from policies.meaning import Clause
 from policies.memories import Memory
-from policies.questions import stands_as_fact, tells_something
-from policies.supersession import asks_about_the_past, changes_told_in
 from policies.words import key_words, stems
 
 # Bars for the reranker's logit, which is near -11 for a text that has nothing to do with the query.
@@ -22,8 +26,17 @@ _BEARS_ON_TALK = -5.5
 _LIKELY_ANSWERS = -1.0
 _NEARLY_AS_GOOD = 3.0
 _IS_ABOUT = 0.0
+_SURELY_ANSWERS = 2.0
 _MATCHES = 0.3
 """The bar for words or meaning, where there is no reranker."""
+_FACTS_RECALLED = 5
+_KIN = {
+    "likes": ("likes", "habit"),
+    "habit": ("habit", "likes"),
+    "health": ("health", "allergy"),
+    "work": ("work", "study"),
+}
+_OF_ONE_PERSON = ("allergy", "diet", "health", "home", "work", "age")
 
 
 @dataclass(frozen=True)
@@ -31,37 +44,50 @@ class Recalled:
     memories: list[Memory]
     closest: Memory | None = None
     """The one to quote if the model's reply cannot be shown."""
+    closest_words: str = ""
     likely_answers: bool = False
 
 
 class Recall:
-    def __init__(self, store: Store, retriever: Retriever, embedder: Embedder) -> None:
-        self._store, self._retriever, self._embedder = store, retriever, embedder
+    def __init__(self, store: Store, retriever: Retriever, facts: Facts, embedder: Embedder) -> None:
+        self._store, self._retriever, self._facts, self._embedder = store, retriever, facts, embedder
 
-    def for_a_question(self, question: str, said: Memory) -> Recalled:
-        found = self._search(question, said)
-        best = _best(found, _MAY_ANSWER, most=3)
-        memories = [each for each in best if not _is_overtaken(each, best, question)]
-        if not memories:  # The reranker does not know that curling is a sport.
-            return Recalled(on_the_topic(question, found, self._embedder)[:2])
-        recalled = [each for each in found if each.memory in memories]
-        closest = next(iter(_best(recalled, _BEARS_ON_TALK, most=1)), None)
-        return Recalled(memories, closest, likely_answers=bool(_best(recalled, _LIKELY_ANSWERS, most=1)))
+    def for_a_question(self, heard: Heard, clause: Clause, most: int) -> Recalled:
+        """The facts of the kind that it asks for, and what search finds."""
+        question, is_personal = heard.words(clause), clause.act != "ask"
+        is_of_the_past = asks_about_the_past(question)
+        found = self._search(question, heard.said, lambda each: is_of_the_past or bool(still_so(each, self._store)))
+        known, of_others = self._by_attribute(clause, heard)
+        found = [each for each in found if each.memory.id not in of_others]
+        best = _best(found, _MAY_ANSWER, most)
+        answers = _best(found, _LIKELY_ANSWERS if is_personal else _SURELY_ANSWERS, most=1)
+        if is_personal and not answers:
+            # "And what breed is he?" is of what was just recalled. And to the reranker, curling is no sport.
+            just_recalled = self._store.memories.by_ids(heard.earlier[-1].cites) if heard.earlier else []
+            best = (
+                [*just_recalled[:1], *best]
+                if best or just_recalled
+                else on_the_topic(question, found, self._embedder)[:2]
+            )
+        memories = sorted(list(dict.fromkeys([*answers, *known[: most - 1], *best]))[:most], key=lambda each: each.at)
+        closest = next(iter([*answers, *known, *_best(found, _BEARS_ON_TALK, most=1)]), None)
+        words = clipped(still_so(closest, self._store) or closest.text) if closest else ""
+        return Recalled(memories, closest, words, likely_answers=bool(answers))
 
-    def for_advice(self, said: Memory) -> Recalled:
-        found = self._search(said.text, said, _may_go_unchecked)
-        memories = bearing_on(said.text, found, self._embedder)[:2]
-        return Recalled(memories[::-1], next(filter(stands_as_fact, memories), None))
+    def for_advice(self, said: Memory, most: int) -> Recalled:
+        found = self._search(said.text, said, self._may_go_unchecked)
+        lasting = {each.memory_id for each in self._store.facts.told_in(one.memory.id for one in found) if each.stands}
+        return Recalled(bearing_on(said.text, found, lasting, self._embedder)[: most - 1][::-1])
 
-    def for_talk(self, said: Memory, in_view: Sequence[Memory]) -> list[Memory]:
+    def for_talk(self, said: Memory, in_view: Sequence[Memory], most: int) -> Recalled:
         """What the model can already see is left out."""
         seen = {each.id for each in in_view} | {cited for each in in_view for cited in each.cites}
-        found = self._search(said.text, said, lambda each: each.id not in seen and _may_go_unchecked(each))
-        return _best(found, _BEARS_ON_TALK, most=2)
+        found = self._search(said.text, said, lambda each: each.id not in seen and self._may_go_unchecked(each))
+        return Recalled(_best(found, _BEARS_ON_TALK, most - 1))
 
     def said_about(self, topic: str, said: Memory) -> list[Memory]:
         """Closest first."""
-        found = self._search(topic, said, lambda each: stands_as_fact(each) and each.kind != "value")
+        found = self._search(topic, said, lambda each: each.stands and each.kind != "value")
         return on_the_topic(topic, found, self._embedder)
 
     def said_in_the_period(self, question: str, said: Memory, most: int) -> list[Memory]:
@@ -69,7 +95,7 @@ class Recall:
         weightiest = sorted((each.memory for each in found), key=lambda memory: -memory.importance)
         return sorted(weightiest[:most], key=lambda memory: memory.at)
 
-    def insights(self, topic: str | None, said: Memory, evidence: Sequence[Memory], most: int) -> list[Memory]:
+    def insights(self, topic: str, said: Memory, evidence: Sequence[Memory], most: int) -> list[Memory]:
         """On a topic, also those that cite its `evidence`: "my sister" may be only "Amira" in a reflection."""
         found = self._search(
             topic or said.text, said, lambda each: each.kind == "reflection" and not is_a_question_of_drift(each)
@@ -89,9 +115,26 @@ class Recall:
         in_parts = {cited for each in about.values() if each.kind == "note" for cited in each.cites}
         return sorted((each for each in about.values() if each.id not in in_parts), key=lambda memory: memory.at)
 
+    def _by_attribute(self, clause: Clause, heard: Heard) -> tuple[list[Memory], set[str]]:
+        """The memories of such facts about whoever is asked of, closest first; and those only about others."""
+        who = heard.words(clause, "who")
+        kin = _KIN.get(clause.detail, (clause.detail,)) if clause.act == "recall" else ()
+        facts = [each for each in self._facts.current() if each.attribute in kin]
+        own = [each for each in facts if is_the_same_person(each.about, who) or (who and not key_words(who))]
+        of_others = {each.memory_id for each in facts} - {each.memory_id for each in own}
+        if own[1:]:
+            vectors = self._embedder.embed([heard.words(clause), *(each.words for each in own)])
+            own = [own[index] for index in (-(vectors[1:] @ vectors[0])).argsort()]
+        memories = [one for each in own[:_FACTS_RECALLED] for one in self._store.memories.by_ids([each.memory_id])]
+        return memories, of_others if not who and clause.detail in _OF_ONE_PERSON else set()
+
+    def _may_go_unchecked(self, memory: Memory) -> bool:
+        """Advice and talk are not checked, and a small model takes a file's words for the user's own."""
+        return not memory.is_imported and bool(still_so(memory, self._store))
+
     def _search(self, query: str, said: Memory, among: Callable[[Memory], bool] = lambda _: True) -> list[Found]:
         def is_of_use(memory: Memory) -> bool:
-            is_said = memory.id != said.id and memory.kind != "plan" and tells_something(memory)
+            is_said = memory.id != said.id and memory.kind != "plan" and memory.tells
             return is_said and among(memory) and not self._is_outdated(memory)
 
         return self._retriever.search(query, among=is_of_use)
@@ -106,15 +149,14 @@ def _has_stems_of(topic: str, memory: Memory) -> bool:
     return bool(stems(topic)) and stems(topic) <= stems(memory.text)
 
 
-def _may_go_unchecked(memory: Memory) -> bool:
-    """Advice and talk are not checked, and a small model takes a file's words for the user's own."""
-    return not (memory.superseded_by or memory.is_imported)
-
-
-def _is_overtaken(old: Memory, recalled: Sequence[Memory], question: str) -> bool:
-    """Whether the question is about the very thing that has changed. Given both, a small model picks either."""
-    changes = [change for new in recalled if new.id == old.superseded_by for change in changes_told_in(new)]
-    return not asks_about_the_past(question) and any(stems(change.before) & stems(question) for change in changes)
+def still_so(memory: Memory, store: Store) -> str:
+    """Its text, without the facts that have been replaced. Empty if nothing of it stands."""
+    if not memory.superseded_by:
+        return memory.text
+    facts = store.facts.told_in([memory.id])
+    commitments = [each for each in store.commitments.citing([memory.id]) if each == store.commitments.get(each.uid)]
+    unchanged = [each.words for each in commitments if not (each.changed_by or each.cancelled)]
+    return "; ".join(dict.fromkeys([*(each.words for each in facts if each.stands), *unchanged]))
 
 
 def _best(found: Sequence[Found], bar: float, most: int) -> list[Memory]:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from guardian.clock import Clock
 from guardian.companion.actions import Action, Actor
-from guardian.companion.planning.commitments import Commitments
+from guardian.companion.commitments.book import Commitments
 from guardian.feed.reader import FeedReader
 from guardian.store import Store
 from guardian.store.proposals import Proposal
@@ -21,6 +21,7 @@ class Extras:
     """What comes with a reply, as it stands now."""
 
     action: Action | None
+    noted: Action | None
     proposal: Proposal | None
     posts: list[FeedPost]
 
@@ -33,8 +34,8 @@ class ShownTurn:
 
 
 class Transcript:
-    def __init__(self, store: Store, feed: FeedReader, actor: Actor, clock: Clock) -> None:
-        self._store, self._feed, self._actor, self._clock = store, feed, actor, clock
+    def __init__(self, store: Store, feed: FeedReader, actor: Actor, book: Commitments, clock: Clock) -> None:
+        self._store, self._feed, self._actor, self._book, self._clock = store, feed, actor, book, clock
 
     def latest(self, limit: int) -> list[ShownTurn]:
         """Oldest first."""
@@ -48,6 +49,7 @@ class Transcript:
         waiting = self._store.proposals.waiting() if attached.proposal_id else []
         return Extras(
             action=self._actor.get(attached.action_id) if attached.action_id else None,
+            noted=self._actor.get(attached.noted_id) if attached.noted_id else None,
             proposal=next((each for each in waiting if each.id == attached.proposal_id), None),
             posts=[self._feed.post(each) for each in attached.post_ids if self._store.posts.get(each)],
         )
@@ -59,7 +61,7 @@ class Transcript:
         offered = {
             "What did I miss today?": has_posts,
             "What's my plan for today?": store.days.get("plan", today) is not None,
-            "What have I got on tomorrow?": Commitments(store, self._clock).on(today + timedelta(days=1)),
+            "What have I got on tomorrow?": self._book.on(today + timedelta(days=1)),
             "What have you noticed about me?": store.memories.latest_of(["reflection"], 1),
             "What do you know about me?": True,
             "Mute football for a week": has_posts,

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from connectors.errors import InputError, UnavailableError
 from guardian.clock import Clock
+from guardian.companion.commitments.outcomes import Outcomes
 from guardian.companion.digest.tally import Counts, Tally, ValueCount, grouped, named, tally
 from guardian.companion.digest.writing import DigestWriter
 from guardian.companion.drift import is_a_question_of_drift
@@ -72,11 +73,12 @@ class Digests:
         feed: FeedReader,
         reflector: Reflector,
         planner: Planner,
+        outcomes: Outcomes,
         writer: DigestWriter,
         clock: Clock,
     ) -> None:
         self._home, self._store, self._feed, self._reflector = home, store, feed, reflector
-        self._planner, self._writer, self._clock = planner, writer, clock
+        self._planner, self._outcomes, self._writer, self._clock = planner, outcomes, writer, clock
 
     def get(self, day: date) -> Digest:
         """Calls no model. Today's posts and counts are as they stand now; a past day keeps what was decided then."""
@@ -150,12 +152,12 @@ class Digests:
             self._writer.observe(day, counted)
 
     def _against(self, plan: Plan) -> list[Outcome]:
-        commitments, now = self._planner.commitments, self._clock.local()
+        now = self._clock.local()
         ends = {block.title: block.end for block in plan.blocks if block.kind != "reading"}
-        sources = {each.words: each.memory for each in commitments.on(plan.date)}
+        sources = {each.title: each.id for each in plan.commitments}
         outcomes = []
         for title in dict.fromkeys([*ends, *sources]):
-            told = commitments.word_of(title, plan.date, sources.get(title))
+            told = self._outcomes.word_of(title, plan.date, sources.get(title))
             is_ahead = not plan.is_past and title in ends and ends[title] > now.time()
             outcomes.append(Outcome(title, "told" if told else "ahead" if is_ahead else "unheard", told))
         return outcomes

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from guardian.clock import Clock
+from guardian.companion.commitments.book import Commitments, sources_of
+from guardian.companion.commitments.outcomes import Outcomes
 from guardian.companion.digest.tally import Tally
 from guardian.companion.drift import is_a_question_of_drift
 from guardian.companion.grounding import invented_cause, unsupported
-from guardian.companion.planning.commitments import Commitments
 from guardian.models.generate import LoggedModel, Request
 from guardian.models.prompting import Message, render
 from guardian.models.types import Entailer
@@ -16,7 +17,6 @@ from guardian.store.lineage import link
 from guardian.store.memories import NewMemory
 from policies.disclosure import Generated
 from policies.memories import USERS_OWN_WORDS, Memory
-from policies.questions import stands_as_fact
 from policies.words import counted, listed
 
 _NOTES_IN_SUMMARY = 5
@@ -34,9 +34,11 @@ _OF_ANY_DAY = (
 
 
 class DigestWriter:
-    def __init__(self, store: Store, model: LoggedModel, entailer: Entailer, clock: Clock) -> None:
+    def __init__(
+        self, store: Store, book: Commitments, outcomes: Outcomes, model: LoggedModel, entailer: Entailer, clock: Clock
+    ) -> None:
         self._store, self._model, self._entailer, self._clock = store, model, entailer, clock
-        self._commitments = Commitments(store, clock)
+        self._book, self._outcomes = book, outcomes
 
     def prepare(self) -> None:
         self._model.prepare()
@@ -44,7 +46,7 @@ class DigestWriter:
     def notes(self, day: date) -> list[Memory]:
         """What matters most of what the user said that day. Words about the feed stand in if there are no others."""
         said = self._store.memories.between(*self._clock.span(day), kinds=USERS_OWN_WORDS)
-        told = [each for each in said if stands_as_fact(each) and not each.cites]
+        told = [each for each in said if each.stands and not each.cites]
         about_life = [each for each in told if each.kind in ("chat", "note") and each.importance > 2]
         weightiest = sorted(about_life or told, key=lambda each: each.importance)
         return sorted(weightiest[-_NOTES_IN_SUMMARY:], key=lambda each: each.at)
@@ -67,8 +69,8 @@ class DigestWriter:
         """A value in doubt comes first, then how something went. An empty day gets none."""
         for drift in filter(is_a_question_of_drift, reflections):
             return self._model.say("digest question", drift.text, [link("memory", drift.id)])
-        for each in (each for each in self._commitments.on(day) if each.words in unheard):
-            return self._model.say("digest question", each.question(self._clock), [link("memory", each.memory.id)])
+        for each in (each for each in self._book.on(day) if each.commitment.title in unheard):
+            return self._model.say("digest question", self._outcomes.question(each), sources_of(each.commitment))
         raising = [each for each in feed.by_value if each.raised and each.value_id]
         turn = day.toordinal()
         if raising and turn % 2:

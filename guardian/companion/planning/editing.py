@@ -6,12 +6,14 @@ from datetime import date, time
 
 from connectors.errors import InputError
 from guardian.clock import Clock
+from guardian.companion.commitments.book import Commitments
 from guardian.companion.planning.plan import Plan
 from guardian.companion.planning.planner import READING, Planner
 from guardian.limits import checked_text
 from guardian.store import Store
 from guardian.store.memories import NewMemory
 from policies.attention import Slot
+from policies.commitments import Timing
 from policies.values import Hours
 
 MAX_BLOCKS = 48
@@ -24,11 +26,13 @@ class EditedBlock:
     end: time
     title: str = READING
     """That of a block in the plan keeps its link to what you said."""
+    uid: str | None = None
+    """With that of a commitment, a new title renames it."""
 
 
 class PlanEditor:
-    def __init__(self, store: Store, planner: Planner, clock: Clock) -> None:
-        self._store, self._planner, self._clock = store, planner, clock
+    def __init__(self, store: Store, planner: Planner, book: Commitments, clock: Clock) -> None:
+        self._store, self._planner, self._book, self._clock = store, planner, book, clock
 
     def edit(
         self,
@@ -43,12 +47,34 @@ class PlanEditor:
             if intentions is not None:
                 saved.own_intentions_id = self._remember(intentions, "intention") if intentions.strip() else None
             if blocks is not None:
-                known = {block.title: slot for slot in saved.slots if (block := self._planner.block_of(slot, day))}
-                saved.slots = [self._slot(block, known) for block in sorted(blocks, key=lambda each: each.start)]
+                known = {block.title: slot for slot in saved.slots if (block := self._planner.block_of(slot, saved))}
+                others = self._change_commitments(day, sorted(blocks, key=lambda each: each.start))
+                saved.slots = [self._slot(block, known) for block in others]
             if quiet_hours is not None:
                 saved.quiet_hours = list(quiet_hours)
             saved.edited = saved.edited or (blocks, quiet_hours) != (None, None)
         return self._planner.get(day)
+
+    def _change_commitments(self, day: date, blocks: list[EditedBlock]) -> list[EditedBlock]:
+        """A commitment's block is the commitment: it moves with it, and is cancelled without it. Gives the rest."""
+        on_the_day = {each.commitment.uid: each for each in self._book.on(day)}
+        shown = [each for each in self._planner.get(day).blocks if each.uid]
+        unchanged = {EditedBlock(each.start, each.end, each.title) for each in shown}
+        rest = [each for each in blocks if replace(each, uid=None) not in unchanged]
+        for old in shown:
+            was, occurrence = EditedBlock(old.start, old.end, old.title), on_the_day[old.uid or ""]
+            if any(replace(each, uid=None) == was for each in blocks):
+                continue
+            new = next(
+                (each for each in rest if each.uid == old.uid or (not each.uid and each.title == old.title)), None
+            )
+            if new is None:
+                self._book.change(occurrence.commitment.without(occurrence))
+                continue
+            rest.remove(new)
+            renamed = replace(occurrence, commitment=replace(occurrence.commitment, title=new.title))
+            self._book.move_once(renamed, Timing(day, self._clock.zone.key, new.start, new.end))
+        return rest
 
     def _slot(self, block: EditedBlock, known: dict[str, Slot]) -> Slot:
         if block.title == READING:

@@ -20,6 +20,22 @@ class Block:
     """The user's own words, or "Read your feed"."""
     memory_id: str | None = None
     next_steps: Generated | None = None
+    uid: str | None = None
+    """Of its commitment."""
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A commitment, as it falls on the plan's day."""
+
+    uid: str
+    title: str
+    start: time | None
+    end: time | None
+    text: str
+    """The user's words that made it, or with none its title."""
+    id: str | None
+    """Of the memory that has those words."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +44,7 @@ class Plan:
     made_at: datetime | None
     """None while the plan has not been made."""
     intentions: Generated | None
-    commitments: list[Memory]
+    commitments: list[Planned]
     note: str | None
     """Why there are no intentions."""
     is_past: bool
@@ -37,7 +53,7 @@ class Plan:
     blocks: list[Block]
     reading_windows: list[Hours]
     quiet_hours: list[Hours]
-    follow_ups: list[Memory]
+    follow_ups: list[Planned]
     """The commitments that the companion will ask after, once."""
     revisions: list[Generated]
     """Why it has changed since it was made."""
@@ -50,8 +66,11 @@ class SavedPlan(BaseModel):
     note: str | None = None
     own_intentions_id: str | None = None
     slots: list[Slot] = []
+    """Not those of commitments, which are read from their rows."""
     quiet_hours: list[Hours] = []
-    commitment_ids: list[str] = []
-    """Those already taken in. One whose block the user removed does not come back."""
+    written_for: list[str] = []
+    """The uids of the commitments that its intentions were written from."""
+    steps: dict[str, str] = {}
+    """For the source of a block, the log's id of its next steps. Empty if the model wrote none."""
     revision_log_ids: list[str] = []
     edited: bool = False

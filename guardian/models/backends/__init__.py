@@ -18,6 +18,8 @@ class Capabilities:
     """It can be held to a JSON schema."""
     thinks: bool = False
     """It reasons before it answers, even when told not to."""
+    is_large: bool = False
+    """It has some seven billion parameters or more, and can be given much without dragging it all in."""
 
     @property
     def reasoning_tokens(self) -> int:

@@ -38,6 +38,7 @@ _LOADING_SECONDS, _TOKENS_READ_A_SECOND, _SECONDS_A_TOKEN, _THINKING_SECONDS = 1
 _PULL_TIMEOUT = httpx.Timeout(240, connect=5)
 _USUAL_CONTEXT = 8192
 _NEARLY_FULL = 8
+_MANY_PARAMETERS = 6.5e9
 _SUM = [Message("user", "What is 2 + 3? Answer with the number alone.")]
 _TOKENS_FOR_A_SUM, _TOKENS_FOR_THINKING_OF_IT = 24, 400
 
@@ -84,7 +85,8 @@ class OllamaBackend:
         stated = os.environ.get("OLLAMA_CONTEXT_LENGTH", "")
         wanted = told.own_context or (int(stated) if stated.isdecimal() else 0) or _USUAL_CONTEXT
         context = min(wanted, told.trained_context or Capabilities().context_tokens)
-        self.capabilities = Capabilities(context, structured=not model.in_cloud)
+        is_large = model.in_cloud or told.parameter_count >= _MANY_PARAMETERS
+        self.capabilities = Capabilities(context, structured=not model.in_cloud, is_large=is_large)
         self._can_think = "thinking" in (told.capabilities or model.capabilities or ())
         self._installed, self._reasoning = model, None
 

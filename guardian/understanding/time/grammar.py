@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 _CUES = ("through", "until", "after", "before", "between", "every", "at", "from", "to", "for")
 _LENGTH_CUES = ("every", "for", "in")
+_EVERY = {"daily": "day", "weekly": "week", "monthly": "month", "yearly": "year"}
 _CLAUSE_ENDS = frozenset(
     [*",;.!?()", "but", "because", "except", "unless", "please", "pls", "no", "hide", "mute", "show"]
 )
@@ -49,14 +50,15 @@ class Part:
 
 
 @lru_cache(maxsize=4096)
-def phrases_in(text: str, language: str = "en") -> list[list[Part]]:
-    """Parts that follow one another make one phrase."""
-    return _Parser(words_of(text, language)).phrases()
+def phrases_in(text: str, language: str = "en", is_a_time: bool = False) -> list[list[Part]]:
+    """Parts that follow one another make one phrase. In words that are known to be a time, a bare number is one too."""
+    words = [word for word in words_of(text, language, is_a_time) if "filler" not in word.roles]
+    return _Parser(words, is_a_time).phrases()
 
 
 class _Parser:
-    def __init__(self, words: list[Word]) -> None:
-        self._words, self._at = words, 0
+    def __init__(self, words: list[Word], is_a_time: bool) -> None:
+        self._words, self._at, self._is_a_time = words, 0, is_a_time
 
     def phrases(self) -> list[list[Part]]:
         found = []
@@ -79,7 +81,7 @@ class _Parser:
     def _part(self, before: Part | None) -> Part | None:
         also = bool(before and not self._take_key(",") and self._take("and"))
         part = self._try(lambda: self._placed(None if also else before))
-        return replace(part, also=also) if part else None if also else self._unplaced()
+        return replace(part, also=also) if part else None if also or self._is_a_time else self._unplaced()
 
     def _placed(self, before: Part | None) -> Part | None:
         first, begin = self._next(), self._at
@@ -105,7 +107,7 @@ class _Parser:
             cues = ["for"] if self._take("lasting") else [cue for cue in _LENGTH_CUES if cue in cues]
         elif isinstance(term, Clock):
             cues = [cue for cue in cues if cue not in ("every", "for", "in") or term.marked]
-        cue = cues[0] if cues else "every" if "daily" in opening.roles else None
+        cue = cues[0] if cues else "every" if opening.roles.keys() & _EVERY else None
         term, last = self._try(partial(self._range, term, cues)) or (term, None)
         if last and "from" in cues:
             cue = "from"
@@ -118,6 +120,8 @@ class _Parser:
         term, cue, after = part.term, part.cue, self._next()
         if cue == "between" and not part.last:
             return None
+        if self._is_a_time:
+            return False
         firm_cue = cue not in (None, "to", "for")
         match term:
             case Clock():
@@ -149,7 +153,7 @@ class _Parser:
             case DayPart():
                 return False if firm_cue or term.every or " " in opening.key else before.weak if before else True
             case Length():
-                return False if (cue and "daily" not in opening.roles) or term.count < 0 else True if cue else None
+                return False if (cue and not opening.roles.keys() & _EVERY) or term.count < 0 else True if cue else None
         return isinstance(term, Always) and " " not in opening.key
 
     def _term(self, cues: list[str], has_article: bool = False) -> Term | None:
@@ -170,6 +174,8 @@ class _Parser:
         if not (link := self._take("dash", "to", "until", "through", *(["and"] if "between" in cues else []))):
             return None
         self._take("the")
+        if isinstance(first, Date) and first.month and (day := self._try(self._bare_day)) and day > (first.day or day):
+            return first, replace(first, day=day, weekday=None)  # "May 28-30"
         last = self._term([])
         repeats = isinstance(first, Weekdays) and (first.every or cues == ["every"])
         if repeats and not (isinstance(last, Weekdays) and (last.every or "until" not in link.roles)):
@@ -205,7 +211,7 @@ class _Parser:
 
     def _feast(self, cues: list[str]) -> Date | None:
         """Only as an end, since elsewhere it is more often the subject."""
-        day = self._number("feast") if {"until", "through"} & set(cues) else None
+        day = self._number("feast") if self._is_a_time or {"until", "through"} & set(cues) else None
         return Date(None, *divmod(day, 100)) if day else None
 
     def _date_in_digits(self) -> Date | None:
@@ -233,7 +239,7 @@ class _Parser:
         return Date(year, month, day, which=which, years_on=years_on, is_abbreviated=short)
 
     def _day_of_month(self) -> int | None:
-        day = self._number("digits")
+        day = self._number("digits", *["ordinal"] * self._is_a_time)
         if self._next().start == self._end():
             self._take("nth") or self._take_key(".")
         return day if day and day <= 31 else None
@@ -258,17 +264,36 @@ class _Parser:
         return which if self._take("year") else None
 
     def _day_or_year(self) -> Date | None:
+        if self._is_a_time and (day := self._try(self._day_in_a_time)):
+            return Date(day=day)
         number = self._number("digits") or 0
         if 0 < number <= 31 and self._next().start == self._end() and self._next().key != "." and self._take("nth"):
             return Date(day=number)
-        return Date(year=number) if 1900 <= number < 3000 else None
+        return Date(year=number) if 1900 <= number < 3000 and not self._is_a_time else None
+
+    def _bare_day(self) -> int | None:
+        if not self._is_a_time or self._peek(self._marked_clock):
+            return None
+        return self._day_of_month()
+
+    def _day_in_a_time(self) -> int | None:
+        """ "El 28", "the third", and the first number of "Friday 13 at two"."""
+        before, is_ordinal = self._words[self._at - 1].roles if self._at else {}, "ordinal" in self._next().roles
+        day = self._bare_day()
+        if self._next().roles.keys() & {"weekday", "short_weekday", *UNITS}:
+            return None
+        is_before_a_clock = self._peek(lambda: self._clock([]) if self._take("at") else self._marked_clock())
+        return day if is_ordinal or "dated" in before or ("weekday" in before and is_before_a_clock) else None
 
     def _weekdays(self) -> Weekdays | None:
         if monthly := self._try(self._weekday_of_month):
             return monthly
-        which, interval = self._number("which"), 2 if self._take("other") else 1
+        is_after_every = self._at > 0 and "every" in self._words[self._at - 1].roles
+        alternates, which = self._take("alternate"), self._number("which")
+        interval = 2 if alternates or self._take("other") else (is_after_every and self._number("ordinal")) or 1
         if not (found := self._weekday()):
             return None
+        found = replace(found, every=found.every or bool(alternates))
         while more := self._try(self._further_weekday):
             found = Weekdays(found.days + more.days, every=found.every or more.every)
         which = self._number("which_after") if which is None else which
@@ -297,13 +322,19 @@ class _Parser:
         self._take("the")
         nth = self._number("ordinal") or self._try(self._day_of_month) or self._number("which")
         found = self._weekday()
-        if not (nth and nth <= 5 and found and self._take("of", "at") and self._take("every", "the")):
+        if not (nth and nth <= 5 and found and self._take("of", "at")):
             return None
-        return replace(found, every=True, nth=nth) if self._take("month") else None
+        if self._is_a_time and self._next().roles.keys() & {"month_name", "short_month"}:
+            return replace(found, nth=nth)
+        return replace(found, every=True, nth=nth) if self._take("every", "the") and self._take("month") else None
 
     def _length(self, cues: list[str]) -> Length | None:
-        if self._take("daily"):
-            return Length("day", 1)
+        for role, unit_name in _EVERY.items():
+            if count := self._number(role):
+                return Length(unit_name, count)
+        if minutes := self._number("span"):
+            return Length("minute", minutes)
+        follows_a_weekday = self._at > 0 and "weekday" in self._words[self._at - 1].roles
         definite = self._words[self._at - 1].key == "the" or self._take_key("the")
         which = self._number("which")
         count = 2 if "every" in cues and self._take("other") else self._number("count")
@@ -312,15 +343,21 @@ class _Parser:
             self._take("whole")
         if "at" in cues and not {"for", "in"} & set(cues) and "h24" in self._next().roles:
             return None
+        if self._is_a_time and count and cues == ["at", "in"] and self._at == len(self._words):
+            return Length("minute", count)  # "In 45"
+        is_a_shift = any(word.roles.keys() & {"earlier", "later"} for word in self._words)
+        may_be_a_clock = not self._is_a_time or (self._next().roles.keys() & {"h24", "oclock"} and not is_a_shift)
         if not (unit := self._unit()) or self._take("ago", "which_after"):
             return None
         if which == -1:
             is_past = count or definite or self._words[self._at - 2].key == "past"
             return Length(unit.unit, -unit.count * (count or 1)) if is_past else None
+        if count is None and which is None and unit.unit == "week" and self._is_a_time and follows_a_weekday:
+            return unit  # "Tuesday week"
         if count is None and not ("every" in cues or (which == 1 and "for" in cues)):
             return None
         is_an_hour = unit.unit == "hour" and not set(cues) & set(_LENGTH_CUES) and "lasting" not in self._next().roles
-        return None if is_an_hour or count == 0 else Length(unit.unit, unit.count * (count or 1))
+        return None if (is_an_hour and may_be_a_clock) or count == 0 else Length(unit.unit, unit.count * (count or 1))
 
     def _unit(self) -> Length | None:
         if self._take("fortnight"):
@@ -367,11 +404,16 @@ class _Parser:
         zone: tzinfo | None = None
         if "number" in word.roles:
             hour, minute = word.roles["number"], offset or self._number("minutes_after") or 0
+            if self._is_a_time and hour >= 100:  # "1530"
+                hour, minute = divmod(hour, 100)
         else:
             hour, minute = map(int, re.findall(r"\d+", word.key)[:2])
             if shift := re.search(r"z|[+-][01]\d:?[0-5]\d$", word.key):
                 zone = time.fromisoformat(f"00:00{shift[0].upper()}").tzinfo
         style, half = self._take("h24", "oclock"), None
+        if style and self._is_a_time:  # "6 h 30", "8h et demie"
+            is_minutes = "h24" in style.roles and self._next().key.isdigit() and len(self._next().key) == len("30")
+            minute = minute or self._number("minutes_after", *["digits"] * is_minutes) or 0
         if not (style and "h24" in style.roles) and hour <= 12:
             half = self._take("am", "pm")
         if self._next().key in ZONES:

@@ -1,14 +1,16 @@
-"""When something is to happen: its day, its hours and how it repeats."""
+"""When something is to happen, from words that are known to be a time: its day, its hours and how it repeats."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time
-from typing import Literal
-
-from dateutil import rrule
+from datetime import date, datetime, time, timedelta
 
 from guardian.understanding.time.grammar import Part, phrases_in
+from guardian.understanding.time.recurrences import Recurrence, recurrence_in
 from guardian.understanding.time.terms import (
     DAY,
+    WEEKEND,
+    Always,
     Clock,
     Date,
     DayPart,
@@ -16,153 +18,194 @@ from guardian.understanding.time.terms import (
     Length,
     Period,
     Shift,
-    Unplaced,
     Weekdays,
     periods_between,
     spans_between,
 )
-from guardian.understanding.time.words import words_of
-from policies.values import Hours
-
-NamedBy = Literal["date", "weekday", "distance"]
+from guardian.understanding.time.words import LANGUAGES, words_of
 
 _USUAL_STARTS = (time(9), time(15), time(19), time(20), time(9), time(17))
 """For each part of the day."""
-_WAKING = time(8)
-_FREQUENCIES = {"day": rrule.DAILY, "week": rrule.WEEKLY, "month": rrule.MONTHLY, "year": rrule.YEARLY}
-
-
-@dataclass(frozen=True)
-class Recurrence:
-    unit: str
-    first: date
-    interval: int = 1
-    weekdays: tuple[int, ...] = ()
-    nth: int | None = None
-    last: date | None = None
-
-    def falls_on(self, day: date) -> bool:
-        weekdays = [rrule.weekday(each, self.nth) for each in self.weekdays] or None
-        start, end = (datetime.combine(each, time()) for each in (self.first, min(day, self.last or day)))
-        rule = rrule.rrule(_FREQUENCIES[self.unit], start, self.interval, until=end, byweekday=weekdays)  # type: ignore[arg-type]
-        return datetime.combine(day, time()) in rule
+_WAKING = time(7)
+_SHORT_UNITS = ("minute", "hour")
+_LAST_YEAR = 2999
+_SAY_NOTHING_ALONE = ("filler", "at", "the", "of", "to", "for", "and", "earlier", "later", "onwards")
 
 
 @dataclass(frozen=True)
 class Moment:
     """`days` and `starts` hold each thing that the words can mean, the likeliest first."""
 
-    start: int
-    end: int
     days: tuple[Period, ...] = ()
-    named_by: NamedBy | None = None
+    is_vague: bool = False
+    """It names a week or a month, and no day in it."""
     repeats: Recurrence | None = None
     starts: tuple[time, ...] = ()
     ends: time | None = None
     """With the likeliest start, if the words name an end."""
     by_the_clock: bool = False
     """False where the start is only the usual one of a part of the day."""
-    weak: bool = False
-
-    def falls_on(self, day: date) -> bool:
-        """A whole week or month names no day."""
-        if self.repeats:
-            return self.repeats.falls_on(day)
-        return bool(self.days) and self.days[0] == (day, day)
-
-
-def moments_in(text: str, said: datetime, *, ahead: bool = True) -> list[Moment]:
-    """In English, and in the zone of `said`. A part of the day anywhere in the text settles am or pm."""
-    phrases = [piece for phrase in phrases_in(text) for piece in _one_each(phrase)]
-    anywhere = _part_of_day([part for phrase in phrases for part in phrase])
-    moments = [_with_hours(_on_days(each, said.date(), ahead), each, anywhere, said) for each in phrases]
-    return [each for each in moments if each.named_by or each.repeats or each.starts]
+    length: timedelta | None = None
+    """A span that is placed nowhere: "two weeks", "an hour later"."""
+    from_now_on: bool = False
+    names_a_weekday: bool = False
+    unread: str = ""
+    """Words that were passed over, and may matter."""
 
 
-def _one_each(phrase: list[Part]) -> list[list[Part]]:
-    """ "Tomorrow and Friday" are two."""
-    cuts = [index for index, part in enumerate(phrase) if part.also]
-    return [phrase[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
+def moments_of(words: str, said: datetime, half: str = "", language: str = "en") -> list[Moment]:
+    """Several for "Monday and Friday", and none if the words cannot be placed. In the zone of `said`.
+
+    `half` is "am" or "pm", if more than the words suggests one. `language` wins where two read as much.
+    """
+    readings = (_reading(words, each) for each in dict.fromkeys((language, *LANGUAGES)))
+    parts, unread = min(readings, key=lambda reading: (not reading[0], len(reading[1])))
+    with suppress(OverflowError, ValueError):  # "In 9999 years".
+        moments = [
+            _with_hours(_on_days(each, said), each, said, half) for each in _one_each(parts, said.date()) if each
+        ]
+        if all(period.last.year <= _LAST_YEAR for each in moments for period in each.days):
+            unread = unread or " ".join(words[each.start : each.end] for each in _misfits(parts, moments))
+            return [replace(each, unread=unread) for each in dict.fromkeys(moments) if each != Moment()]
+    return []
 
 
-def _part_of_day(parts: list[Part]) -> int | None:
-    named = (part.term.part for part in parts if isinstance(part.term, DayPart | Shift))
-    return next((each for each in named if each is not None), None)
+def direction_in(text: str, language: str = "en") -> int:
+    """-1 for "earlier", 1 for "later", and 0 for neither."""
+    roles = {role for each in {language, "en"} for word in words_of(text, each, True) for role in word.roles}
+    return -1 if "earlier" in roles else int("later" in roles)
 
 
-def _on_days(phrase: list[Part], today: date, ahead: bool) -> Moment:
-    moment = Moment(phrase[0].start, phrase[-1].end, weak=all(part.weak for part in phrase))
-    if repeats := _recurrence(phrase, today):
+def _reading(text: str, language: str) -> tuple[list[Part], str]:
+    parts = [part for phrase in phrases_in(text, language, True) for part in phrase]
+    unread = [
+        text[word.start : word.end]
+        for word in words_of(text, language, True)
+        if word.key[:1].isalnum()
+        and word.roles.keys().isdisjoint(_SAY_NOTHING_ALONE)
+        and not any(part.start <= word.start < part.end for part in parts)
+    ]
+    return parts, " ".join(unread)
+
+
+def _misfits(parts: list[Part], moments: list[Moment]) -> Iterator[Part]:
+    """A date that is not on the weekday named with it, and a count that was taken for an hour: "two Saturdays"."""
+    weekdays = {period.first.weekday() for each in moments for period in each.days}
+    for part, following in zip(parts, [*(each.term for each in parts[1:]), None], strict=True):
+        if isinstance(part.term, Date) and weekdays and part.term.weekday not in (None, *weekdays):
+            yield part
+        is_bare = isinstance(part.term, Clock) and not (part.term.marked or part.last)
+        if is_bare and isinstance(following, Weekdays | DayPart) and following.every:
+            yield part
+
+
+def _one_each(parts: list[Part], today: date) -> Iterator[list[Part]]:
+    """Of "Monday and Friday at 3", each gets what it lacks from the other."""
+    is_a_series = recurrence_in(parts, today) is not None
+    groups: list[list[Part]] = [[]]
+    for part in parts:
+        term, pieces = part.term, [part]
+        if isinstance(term, Weekdays) and term.days != WEEKEND and not (is_a_series or part.last):
+            pieces = [
+                replace(part, term=replace(term, days=(day,)), also=part.also or day != term.days[0])
+                for day in term.days
+            ]
+        for piece in pieces:
+            is_a_further_clock = isinstance(term, Clock) and term.marked and piece.cue not in ("until", "to")
+            is_a_further_clock &= any(isinstance(each.term, Clock) and each.term.marked for each in groups[-1])
+            is_a_further_clock &= groups[-1][-1:] == [] or groups[-1][-1].cue != "until"
+            is_another = is_a_further_clock or (piece.also and (isinstance(term, Clock) or not is_a_series))
+            groups += [[]] * is_another
+            groups[-1] = [*groups[-1], piece]
+    for group in groups:
+        clocks = [part for part in group if isinstance(part.term, Clock)] or [
+            part for part in parts if isinstance(part.term, Clock)
+        ][-1:]
+        rest = [part for part in group if part not in clocks] or [
+            part for part in parts if not isinstance(part.term, Clock)
+        ]
+        yield [*rest, *clocks]
+
+
+def _on_days(parts: list[Part], said: datetime) -> Moment:
+    today, lengths = said.date(), [(part.term, part.cue) for part in parts if isinstance(part.term, Length)]
+    short = sum(
+        (timedelta(**{f"{term.unit}s": term.count}) for term, _ in lengths if term.unit in _SHORT_UNITS), timedelta()
+    )
+    moment = Moment(length=short or None, from_now_on=any(isinstance(part.term, Always) for part in parts))
+    if repeats := recurrence_in(parts, today):
         return replace(moment, repeats=repeats)
-    found: list[tuple[list[Period], NamedBy]] = []
-    for part in phrase:
-        term = part.term
-        if isinstance(term, Length) and part.cue == "in" and 0 < term.count < 1000 and term.unit in _FREQUENCIES:
-            found.append(([Period(today + term.delta, today + term.delta)], "distance"))
-        elif isinstance(term, Days) and not (part.weak and isinstance(term, Date) and term.maybe_a_number):
-            if found and len(found[0][0]) == 1 and isinstance(term, Weekdays):  # "Next week on Tuesday".
-                term, today = replace(term, which=0), found[0][0][0].first
-            periods = periods_between(term, part.last if isinstance(part.last, Days) else None, today, ahead=ahead)
-            named_by: NamedBy = (
-                "date" if isinstance(term, Date) else "distance" if isinstance(term, Shift) else "weekday"
-            )
-            found.append((periods, named_by))
-    if not found:
-        return moment
-    periods, named_by = min(found, key=lambda each: each[0][0].last - each[0][0].first if each[0] else 0 * DAY)
-    return replace(moment, days=tuple(periods), named_by=named_by)
+    if short and lengths[0][1] == "in":
+        then = datetime.fromtimestamp(said.timestamp() + short.total_seconds() + 30, said.tzinfo)
+        return Moment((Period(then.date(), then.date()),), starts=(time(then.hour, then.minute),), by_the_clock=True)
+    moment = _on_named_days(moment, [part for part in parts if isinstance(part.term, Days)], today)
+    for term, cue in (each for each in lengths if each[0].unit not in _SHORT_UNITS):
+        if not moment.days and cue != "in":
+            return replace(moment, length=today + term.delta - today)
+        days = moment.days or (Period(today, today),)
+        if cue == "for":  # "From Monday for a week".
+            moment = replace(moment, days=tuple(Period(each.first, each.first + term.delta - DAY) for each in days))
+        elif cue == "in" and moment.names_a_weekday:  # "Friday in two weeks".
+            week = today + term.delta - (today + term.delta).weekday() * DAY
+            moment = replace(moment, days=(Period(*[week + days[0].first.weekday() * DAY] * 2),))
+        else:  # "In a week", "a week on Friday".
+            moment = replace(moment, days=(Period(days[0].first + term.delta, days[0].last + term.delta),))
+    return moment
 
 
-def _recurrence(phrase: list[Part], today: date) -> Recurrence | None:
-    first, last = _bounds(phrase, today)
-    phrase = [part for part in phrase if not _is_a_bound(part)]
-    weekdays = next((part.term.through(part.last) for part in phrase if isinstance(part.term, Weekdays)), ())
-    for part in phrase:
-        match part.term:
-            case Weekdays() as term if term.every or part.cue == "every":
-                days = term.through(part.last)
-                first += 0 * DAY if term.nth else min((day - first.weekday()) % 7 for day in days) * DAY
-                return Recurrence("month" if term.nth else "week", first, term.interval, days, term.nth, last)
-            case Length() as term if part.cue == "every" and term.unit in _FREQUENCIES and term.count > 0:
-                dated = [each.term for each in phrase if isinstance(each.term, Date) and each.cue in (None, "at")]
-                first = next((period.first for each in dated for period in each.periods(first, ahead=True)), first)
-                return Recurrence(term.unit, first, term.count, weekdays, None, last)
-            case DayPart() if part.cue == "every":
-                return Recurrence("day", first, last=last)
-    return None
+def _on_named_days(moment: Moment, parts: list[Part], today: date) -> Moment:
+    """The narrowest that is named, within any wider one: "next week on Tuesday", "in May, the 3rd"."""
+    found: list[Moment] = []
+    wide = next((part.term for part in parts if _is_vague(part)), None)
+    within = next(iter(wide.periods(today, ahead=True)), None) if isinstance(wide, Days) else None
+    for part in parts:
+        term, since = part.term, today
+        assert isinstance(term, Days)
+        if within and isinstance(term, Weekdays | Date) and not _is_vague(part):
+            term, since = replace(term, which=0 if isinstance(term, Weekdays) else None), within.first
+            if isinstance(term, Weekdays) and term.nth:  # "The last Friday in June"
+                since = within.first + 7 * (term.nth - 1) * DAY if term.nth > 0 else within.last - 6 * DAY
+        is_an_end = part.cue in ("through", "until") and not part.last
+        since = found[0].days[0].first if is_an_end and found and found[0].days and isinstance(term, Date) else since
+        periods = periods_between(term, part.last if isinstance(part.last, Days) else None, since, ahead=True)
+        if is_an_end and found and found[0].days and periods:  # "From Monday … until Friday".
+            return replace(found[0], days=(Period(found[0].days[0].first, periods[0].last),), is_vague=False)
+        if is_an_end:  # "By the end of the month".
+            periods = [Period(each.last, each.last) for each in periods]
+        is_vague = _is_vague(part) and not is_an_end
+        found.append(
+            replace(moment, days=tuple(periods), is_vague=is_vague, names_a_weekday=isinstance(term, Weekdays))
+        )
+    return min(
+        found,
+        key=lambda each: (each.is_vague, each.names_a_weekday, not any(a != b for a, b in each.days)),
+        default=moment,
+    )
 
 
-def _bounds(phrase: list[Part], today: date) -> tuple[date, date | None]:
-    first, last = today, None
-    for part in phrase:
-        if isinstance(part.term, Length) and part.cue == "for" and 0 < part.term.count < 1000:
-            last = first + part.term.delta - DAY
-        elif _is_a_bound(part) and isinstance(part.term, Days):
-            other_end = part.last if isinstance(part.last, Days) else None
-            for period in periods_between(part.term, other_end, today, ahead=True)[:1]:
-                first = period.first if part.cue == "from" else first
-                last = period.last if part.cue != "from" or other_end else last
-    return first, last
+def _is_vague(part: Part) -> bool:
+    term = part.term
+    is_wide = (isinstance(term, Date) and not term.day) or (
+        isinstance(term, Shift) and term.unit not in ("day", "weekend")
+    )
+    return is_wide and not part.last
 
 
-def _is_a_bound(part: Part) -> bool:
-    return part.cue in ("from", "until", "through") and not isinstance(part.last, Weekdays)
-
-
-def _with_hours(moment: Moment, phrase: list[Part], anywhere: int | None, said: datetime) -> Moment:
-    own = _part_of_day(phrase)
-    clocks = [(part, part.term) for part in phrase if isinstance(part.term, Clock)]
+def _with_hours(moment: Moment, parts: list[Part], said: datetime, half: str) -> Moment:
+    named = (part.term.part for part in parts if isinstance(part.term, DayPart | Shift))
+    day_part = next((each for each in named if each is not None), None)
+    clocks = [(part, part.term) for part in parts if isinstance(part.term, Clock)]
     if not clocks:
-        return moment if own is None else replace(moment, starts=(_USUAL_STARTS[own],))
-    (part, clock), day_part = clocks[0], anywhere if own is None else own
-    if isinstance(part.last, Clock):
-        spans = spans_between(clock, part.last, None if clock.sure or part.last.sure else day_part)
-        spans.sort(key=lambda each: each.start < _WAKING)
-        starts, ends = [each.start for each in spans], spans[0].end if spans else None
-        clock = replace(clock, zone=clock.zone or part.last.zone)
+        return moment if day_part is None else replace(moment, starts=(_USUAL_STARTS[day_part],))
+    (part, clock), ends = clocks[0], None
+    last = part.last or next((term for each, term in clocks[1:] if each.cue in ("until", "to")), None)
+    if isinstance(last, Clock):
+        spans = spans_between(clock, last, None if clock.sure or last.sure else day_part)
+        spans.sort(key=lambda each: _unlikeliness(each.start, half))
+        starts, ends = [each.start for each in spans[:1]], spans[0].end if spans else None
+        clock = replace(clock, zone=clock.zone or last.zone)
     else:
-        starts = sorted(clock.times(None if clock.sure else day_part), key=lambda each: each < _WAKING)
-        ends = None
+        starts = sorted(clock.times(None if clock.sure else day_part), key=lambda each: _unlikeliness(each, half))
     day = moment.days[0].first if moment.days else said.date()
     here = [clock.local(each, day, said.tzinfo) for each in starts]
     moved = here[0].date() - day if here else 0 * DAY
@@ -171,33 +214,10 @@ def _with_hours(moment: Moment, phrase: list[Part], anywhere: int | None, said: 
         days=tuple(Period(each.first + moved, each.last + moved) for each in moment.days),
         starts=tuple(each.time() for each in here),
         ends=ends and clock.local(ends, day, said.tzinfo).time(),
-        by_the_clock=not part.weak or bool(part.cue),
+        by_the_clock=True,
     )
 
 
-def bound_in(text: str) -> Hours | None:
-    """The hours after a time of the evening, or before one of the morning: "after 10", "before 8"."""
-    for part in (part for phrase in phrases_in(text) for part in phrase):
-        if isinstance(part.term, Clock) and part.cue in ("after", "before"):
-            times = part.term.times()
-            if part.cue == "before":
-                return Hours(time(), times[-1] if part.term.hour == 12 else times[0])
-            return Hours(times[0] if part.term.hour == 12 else times[-1], time(7))
-    return None
-
-
-def near_days_in(text: str, said_on: date) -> list[tuple[int, int, date]]:
-    """Where "yesterday", "tonight", "tmrw" and their kin start and end, and the day that each means."""
-    return [
-        (word.start, word.end, said_on + word.roles.get("shift", 0) * DAY)
-        for word in words_of(text, "en")
-        if word.roles.keys() & {"shift", "today"}
-    ]
-
-
-def without_times(text: str) -> str:
-    for phrase in reversed(phrases_in(text)):
-        for part in reversed(phrase):
-            if not isinstance(part.term, Unplaced):
-                text = f"{text[: part.start]} {text[part.end :]}"
-    return text
+def _unlikeliness(start: time, half: str) -> tuple[bool, bool, bool]:
+    is_against_half = half in ("am", "pm") and (start.hour < 12) != (half == "am")
+    return start.hour < 4, is_against_half, start < _WAKING

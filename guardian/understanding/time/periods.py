@@ -9,6 +9,10 @@ from guardian.understanding.time.terms import Date, Days, Length, Period, Shift,
 
 _LOOKS_BACK = re.compile(r"\b(?:did|was|were|had|said|told|wrote|happened|mentioned|talked|last)\b", re.IGNORECASE)
 _LOOKS_AHEAD = re.compile(r"\b(?:will|going to|next|upcoming|(?:am|do|should) i|is|are|what['’]s)\b", re.IGNORECASE)
+_ABOUT_THE_PAST = re.compile(
+    r"\b(?:used? to|before|previous\w*|former\w*|original\w*|at first|back then|ever|(?:my|our|the) old)\b"
+    r"|\b(?:did i (?:live|work)|was i)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,11 @@ def period_in(query: str, today: date) -> AskedPeriod | None:
         if period := _period(part, today, ahead):
             return AskedPeriod(part.start, part.end, *period)
     return None
+
+
+def asks_about_the_past(query: str) -> bool:
+    """About how things were before they changed."""
+    return bool(_ABOUT_THE_PAST.search(query.lower()))
 
 
 def _vagueness(part: Part) -> int:

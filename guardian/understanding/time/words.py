@@ -10,7 +10,9 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import product
 
-_LISTS: dict[str, dict[str, str]] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+_LISTS, _OF_APPOINTMENTS = (
+    tomllib.loads(files(__package__).joinpath(name).read_text("utf-8")) for name in ("words.toml", "appointments.toml")
+)
 LANGUAGES = tuple(language for language in _LISTS if language != "all")
 _MORE_LANGUAGES = ("ca", "cs", "da", "el", "fi", "id", "nb", "pl", "ro", "ru", "sv", "tr", "uk")
 """Of these, only the names of months and weekdays are known."""
@@ -24,7 +26,7 @@ ZONES = {
         "Europe/London": "bst",
         "Europe/Berlin": "cet cest",
         "America/New_York": "est edt eastern",
-        "America/Chicago": "cst cdt",
+        "America/Chicago": "cst cdt central",
         "America/Denver": "mst mdt",
         "America/Los_Angeles": "pst pdt pacific",
         "Asia/Tokyo": "jst",
@@ -45,7 +47,7 @@ _TOKEN = re.compile(
     |\S""",
     re.VERBOSE,
 )
-_LONGEST_PHRASE = 6
+_LONGEST_PHRASE, _SHORTEST_PART = 6, 4
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,10 @@ class Word:
     roles: Mapping[str, int]
 
 
-def words_of(text: str, language: str) -> list[Word]:
-    tokens, known, words, index = _tokens(text), _vocabulary(language), [], 0
+def words_of(text: str, language: str, is_a_time: bool = False) -> list[Word]:
+    tokens, known, words, index = _tokens(text), _vocabulary(language, is_a_time), [], 0
+    if is_a_time:
+        tokens = [piece for token in tokens for piece in _uncompounded(token, known)]
     while index < len(tokens):
         ahead = tokens[index : index + _LONGEST_PHRASE]
         keys = tuple(token.key for token in ahead)
@@ -70,16 +74,13 @@ def words_of(text: str, language: str) -> list[Word]:
     return words
 
 
-def may_name_a_day(text: str) -> bool:
-    """A quick sieve for English, which passes whatever does."""
-    return not _words_of_days().isdisjoint(re.findall(r"\d|[a-z]+", text.lower()))
-
-
-@cache
-def _words_of_days() -> set[str]:
-    roles = {"weekday", "weekdays", "short_weekday", "weekend", "weekends", "workdays", "shift", "today", "daily"}
-    roles |= {"fortnight", "day", "week", "month", "year", "every"}
-    return {keys[-1] for keys, played in _vocabulary("en").items() if roles & played.keys()} | set("0123456789")
+def _uncompounded(token: Word, known: Mapping[tuple[str, ...], Mapping[str, int]]) -> list[Word]:
+    """ "Samstagabend" is two."""
+    for cut in range(_SHORTEST_PART, len(token.key) - _SHORTEST_PART + 1) if (token.key,) not in known else ():
+        if (token.key[:cut],) in known and (token.key[cut:],) in known:
+            middle = token.start + cut
+            return [Word(token.start, middle, token.key[:cut], {}), Word(middle, token.end, token.key[cut:], {})]
+    return [token]
 
 
 def languages_with_a_month_in(text: str) -> list[str]:
@@ -110,21 +111,22 @@ def _plain(word: str) -> str:
 
 
 @cache
-def _vocabulary(language: str) -> dict[tuple[str, ...], dict[str, int]]:
+def _vocabulary(language: str, is_a_time: bool = False) -> dict[tuple[str, ...], dict[str, int]]:
     known: dict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
-    for phrase, role, number in (*_from_cldr(language), *_listed("all"), *_listed(language)):
+    lists = _LISTS["all"], _LISTS.get(language, {}), _OF_APPOINTMENTS.get(language, {}) if is_a_time else {}
+    for phrase, role, number in (*_from_cldr(language), *(entry for each in lists for entry in _listed(each))):
         known[tuple(_plain(found[0]) for found in _TOKEN.finditer(phrase))][role] = number
     return dict(known)
 
 
-def _listed(language: str) -> Iterator[tuple[str, str, int]]:
-    for key, phrases in _LISTS.get(language, {}).items():
+def _listed(by_role: Mapping[str, str]) -> Iterator[tuple[str, str, int]]:
+    for key, phrases in by_role.items():
         role, _, number = key.partition(" ")
         for place, pattern in enumerate(phrases.split(", "), 1):
             for pieces in product(*(piece.split("|") for piece in re.split(r"[{}]", pattern))):
                 if role in ("numbers", "ordinals"):
                     roles = ("number", "count") if role == "numbers" else ("ordinal",)
-                    yield from ((pattern, each, place) for each in roles)
+                    yield from (("".join(pieces), each, place) for each in roles)
                 else:
                     yield "".join(pieces), role, int(number or 0)
 

@@ -7,9 +7,9 @@ from itertools import takewhile
 
 from babel import Locale
 
+from guardian.understanding.tagger.words import words_of
 from guardian.understanding.wishes.markup import FOLDER
 from guardian.understanding.wishes.tags import FORMS
-from guardian.understanding.wishes.words import words_of
 from policies.lettering import plain
 from policies.values import Person
 

@@ -3,11 +3,12 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import cast
 
+from guardian.understanding.tagger.typists import as_typed
 from guardian.understanding.wishes.tags import ROLES, TAGS, Force, Link, Slot, Stance, Tagged
 
 FOLDER = Path(__file__).parent / "examples"
@@ -16,8 +17,6 @@ _CHOICE = re.compile(r"\[([^\[\]]*)\]")
 _REFERENCE = re.compile(r"\$([a-z_]+)")
 _MARK = re.compile(r"(<[a-z]+[-~!]? |\{[a-z_]+ |[>}^])")
 _UNSPACED_FILES = ("ja", "zh")
-_NEEDLESS_SPACE = re.compile(r"(?<![A-Za-z]) | (?![A-Za-z0-9])")
-_TYPO_RATE = 0.02
 _TYPED_SHARE, _TRADE_RATE, _JOIN_RATE = 0.6, 0.6, 0.15
 _TRADED_SLOT = re.compile(r"\{(subject|name|about|person|language|site) [^}]+\}")
 _ONE_SHORT_WISH = re.compile(r"<(fold|raise)(?![^>]*\{time )[^<>]{1,70}>")
@@ -65,7 +64,7 @@ def _from_typed(chance: random.Random) -> Iterator[Tagged]:
         for line, is_english in chance.sample(lines, len(lines)):
             if is_english and _ONE_SHORT_WISH.fullmatch(line) and chance.random() < _JOIN_RATE:
                 line += chance.choice([", ", ". ", " and ", ", also ", "; "]) + chance.choice(short)
-            yield tagged(_as_typed(_TRADED_SLOT.sub(traded, line) if is_english else line, chance, is_unspaced=False))
+            yield tagged(as_typed(_TRADED_SLOT.sub(traded, line) if is_english else line, _MARK, chance))
 
 
 def _from_templates(count: int, seed: int) -> Iterator[Tagged]:
@@ -78,7 +77,7 @@ def _from_templates(count: int, seed: int) -> Iterator[Tagged]:
         own, chance = sections_of(path), random.Random(f"{path.stem} {seed}")
         sections = {name: common.get(name, []) + own.get(name, []) for name in common | own}
         for _ in range(count * size // sum(sizes.values())):
-            yield tagged(_as_typed(_sentence(sections, chance), chance, path.stem in _UNSPACED_FILES))
+            yield tagged(as_typed(_sentence(sections, chance), _MARK, chance, is_unspaced=path.stem in _UNSPACED_FILES))
 
 
 def tagged(marked: str) -> Tagged:
@@ -117,26 +116,3 @@ def _sentence(sections: Sections, chance: random.Random) -> str:
             return expanded("$sentence").replace("␣", " ").replace("\u200b", "")
         except KeyError:  # The language has no such section.
             continue
-
-
-def _as_typed(marked: str, chance: random.Random, is_unspaced: bool) -> str:
-    """With the capitals, apostrophes and slips of one typist or another."""
-    letterings: list[Callable[[str], str]] = [str, str.lower, str.upper]
-    lettering = chance.choices(letterings, [60, 38, 2])[0]
-    apostrophe, is_tidy = chance.choice(["'", "'", ""]), chance.random() < 0.4
-
-    def slip(found: re.Match[str]) -> str:
-        word, at = found[0], chance.randrange(1, len(found[0]) - 1)
-        slips = [word[at + 1] + word[at], word[at + 1], word[at] * 2 + word[at + 1]]
-        return word[:at] + chance.choice(slips) + word[at + 2 :] if chance.random() < _TYPO_RATE else word
-
-    pieces = _MARK.split(marked)
-    pieces[::2] = [
-        re.sub(r"[a-z]{4,}", slip, lettering(re.sub(r"(?<=[nI])'(?=[tmdv])", apostrophe, each))) for each in pieces[::2]
-    ]
-    if is_unspaced:
-        pieces[::2] = [_NEEDLESS_SPACE.sub("", each) for each in pieces[::2]]
-    if is_tidy:
-        first = next(index for index in range(0, len(pieces), 2) if pieces[index])
-        pieces[first] = pieces[first][0].upper() + pieces[first][1:]
-    return "".join(pieces) + "." * (is_tidy and chance.random() < 0.5)

@@ -6,14 +6,13 @@ from datetime import datetime
 from itertools import islice, product
 
 from guardian.models.types import Embedder, Floats
+from guardian.understanding.tagger.words import words_of
 from guardian.understanding.time import limits_in
 from guardian.understanding.wishes.clauses import WHICH_POSTS, UnclearError, wishes_of
 from guardian.understanding.wishes.lookups import people_called
-from guardian.understanding.wishes.network import chances_of
 from guardian.understanding.wishes.tagging import Tagger
-from guardian.understanding.wishes.tags import Leaning, Slot, Stance, Tagged
+from guardian.understanding.wishes.tags import NETWORKS, Leaning, Slot, Stance, Tagged
 from guardian.understanding.wishes.terms import Glossary
-from guardian.understanding.wishes.words import words_of
 from policies.values import Choice, Person, Reading, Wish
 from policies.wording import meaning_of
 
@@ -37,7 +36,7 @@ def read_wishes(
         return [Wish(text, Reading("none", question=WHICH_POSTS))]
     limits = limits_in(text, now)
     tagger = Tagger(text, words, lambda name: bool(people_called(name, people)))
-    chances = tagger.informed(chances_of(words, embedder), limits, leaning)
+    chances = tagger.informed(NETWORKS.chances_of(words, embedder), limits, leaning)
     reader = Reader(Glossary(people, limits, embedder, now), leaning)
     return reader.weighed(tagger.likeliest(chances), islice(tagger.rivals(chances), _MAX_RIVALS))
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from guardian.models.types import Floats
+from guardian.understanding.tagger.network import Chances
+from guardian.understanding.tagger.words import Word
 from guardian.understanding.time import Limit
 from guardian.understanding.wishes.lookups import may_name_a_form
-from guardian.understanding.wishes.network import Chances
 from guardian.understanding.wishes.tags import FORMS, ROLES, SAID, TAGS, WHERE, Leaning, Slot, Tagged
-from guardian.understanding.wishes.words import Word
 
 DOUBT = 0.35
 """A tag with this chance is not ruled out. Chosen by benchmarks/readings.py."""

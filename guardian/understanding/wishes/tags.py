@@ -1,8 +1,10 @@
 """What is said of each word of a wish: by the examples' markup, and by the tagger that learns from it."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, get_args
 
+from guardian.understanding.tagger.network import Networks
 from policies.values import Form
 
 FORMS: tuple[str, ...] = get_args(Form)
@@ -30,6 +32,7 @@ TAGS: dict[str, tuple[str, ...]] = {
     "clause": ("outside", "opens", "within"),
     "matter": ("feed", "other"),
 }
+NETWORKS = Networks(TAGS, Path(__file__).parent)
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from itertools import product
 from typing import cast
 
 from guardian.models.types import Embedder
+from guardian.understanding.tagger.words import words_of
 from guardian.understanding.time import Limit, When, meanings_of, together
 from guardian.understanding.wishes.lookups import language_called, people_called
 from guardian.understanding.wishes.tags import FORMS, WHERE, Slot
-from guardian.understanding.wishes.words import words_of
 from policies.lettering import plain
 from policies.values import Description, Form, Person
 

@@ -37,6 +37,8 @@ class Reply(BaseModel):
     memories: list[str]
     action: Action | None
     """A change that waits for a yes, or that this message settled."""
+    noted: Action | None
+    """The commitments and facts that this message made or changed. It waits for no yes, and can be undone."""
     proposal: Proposal | None
     posts: list[Post]
 
@@ -93,6 +95,7 @@ def _turn(app: Guardian, message: str) -> Generator[Piece | Reply, None, None]:
                     reply=each.reply,
                     memories=each.memories,
                     action=extras.action,
+                    noted=extras.noted,
                     proposal=extras.proposal,
                     posts=posts,
                 )

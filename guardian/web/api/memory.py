@@ -46,7 +46,9 @@ def add_memories(app: App, body: Notes) -> Listing[Memory]:
         NewMemory("note", each.text, app.clock.instant(each.at), each.speaker or None, each.conversation, each.ref)
         for each in body.memories
     ]
-    return Listing(items=app.memory.add(notes))
+    added = app.memory.add(notes)
+    app.listener.catch_up_now()
+    return Listing(items=added)
 
 
 @router.get("/memory-index")
@@ -85,7 +87,9 @@ def get_tree(app: App, memory_id: str) -> Tree:
 def edit(app: App, ask: Ask, memory_id: str, body: Words) -> Memory:
     """The old text is forgotten, with what depended on the edited words."""
     ask(lambda: app.memory.loss_by(lambda: app.memory.edit(memory_id, body.text)).question)
-    return app.memory.edit(memory_id, body.text)
+    edited = app.memory.edit(memory_id, body.text)
+    app.listener.catch_up_now()
+    return edited
 
 
 @router.get("/memories/{memory_id}")

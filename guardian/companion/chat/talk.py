@@ -1,0 +1,116 @@
+"""The model's part of a reply: to what was told, to a question, or a draft."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+
+from guardian.companion.chat.answer import Heard
+from guardian.companion.chat.prompt import Kind, Prompter, kind_of
+from guardian.companion.chat.recall import Recall, Recalled
+from guardian.companion.facts import Facts
+from guardian.companion.grounding import invented_number, not_an_answer
+from guardian.companion.safety import Safeguard
+from guardian.models.generate import Check, LoggedModel, Piece, Request
+from guardian.models.types import Entailer
+from guardian.store.lineage import link
+from policies.conduct import Breach
+from policies.disclosure import FIXED_TEXT, Disclosure, Generated
+from policies.languages import likely_language
+from policies.meaning import POSSIBLE, TALKING, TELLING
+from policies.memories import Memory
+
+_NOT_REMEMBERED = "I don't know: I don't remember you telling me that. If you tell me now, I will keep it."
+_UNSURE = "I don't know for sure."
+_THE_CLOSEST = "The closest that you have told me is:"
+_FROM_A_FILE = "I looked in an imported file, whose words may not be yours. Check the memories shown with this reply."
+_ANOTHER_QUESTION = Breach("it asked one question too many", "", spares_the_rest=True)
+_WORDS_WORTH_A_REPLY = 9
+"""Of what is told beside a request. A short reason, such as "she's ill", needs none."""
+
+
+@dataclass(frozen=True)
+class Talked:
+    whole: Generated
+    memories: Sequence[Memory] = ()
+    written_id: str | None = None
+    """None if the model had no part in it."""
+
+
+def wants_a_reply(left: Heard, *, is_answered: bool, has_acted: bool) -> bool:
+    """`left` is what code has not dealt with."""
+    if not is_answered or left.all_of(*TALKING, "agenda"):
+        return True
+    told = sum(len(left.words(each).split()) for each in left.all_of(*TELLING))
+    return told >= (_WORDS_WORTH_A_REPLY if has_acted else 1)
+
+
+class Talker:
+    def __init__(
+        self, model: LoggedModel, entailer: Entailer, recall: Recall, prompter: Prompter, facts: Facts
+    ) -> None:
+        self._model, self._entailer, self._recall = model, entailer, recall
+        self._prompter, self._facts = prompter, facts
+
+    def reply(self, heard: Heard, left: Heard) -> Generator[Piece, None, Talked]:
+        self._model.prepare()
+        kind, most = kind_of(left.clauses), self._prompter.notes_wanted()
+        if kind in ("recall", "ask"):
+            found = self._recall.for_a_question(heard, left.all_of(kind, "agenda")[-1], most)
+            may_be_general = all(each.chance("ask", "advise") >= 2 * POSSIBLE for each in left.all_of("recall"))
+            is_personal = kind == "recall" and (found.memories or not may_be_general or left.all_of("agenda"))
+            if is_personal or found.likely_answers:
+                return (yield from self._from_memory(heard, left, found))
+            kind, found = "ask", Recalled([])
+        elif kind == "advise":
+            found = self._recall.for_advice(heard.said, most)
+        else:
+            found = self._recall.for_talk(heard.said, self._prompter.in_view(heard), most)
+        request = self._prompter.request(heard, kind, found.memories)
+        safeguard = Safeguard(self._facts.for_safety() if kind in ("advise", "talk") else [], heard.said.text)
+        written = yield from self._model.stream(self._guarded(request, kind, heard, safeguard))
+        talked = Talked(written, found.memories, written.log_id)
+        return (yield from self._with(talked, *safeguard.warning())) if kind == "advise" else talked
+
+    def _from_memory(self, heard: Heard, left: Heard, found: Recalled) -> Generator[Piece, None, Talked]:
+        said = heard.said
+        if not found.memories:  # With nothing to go on, a small model guesses or lectures.
+            written = self._model.say("chat", _NOT_REMEMBERED, [link("memory", said.id)])
+            yield Piece(written.text, written.disclosure)
+            return Talked(written)
+        question = " ".join(map(left.words, left.all_of("recall", "ask", "agenda")))
+        notes = self._prompter.notes(said, found.memories)
+
+        def fault_in(sentence: str) -> str | None:
+            if likely_language(f"{question} {sentence}") != "en":  # The entailment model reads English.
+                return invented_number(sentence, [*notes, question])
+            return not_an_answer(sentence, question, notes, self._entailer)
+
+        request = self._prompter.request(heard, "recall", found.memories)
+        written = yield from self._model.stream(request, Check(fault_in, _no_answer(found)))
+        talked = Talked(written, found.memories, None if FIXED_TEXT in written.disclosure.model else written.log_id)
+        is_from_a_file = any(each.is_imported for each in found.memories)
+        return (yield from self._with(talked, _FROM_A_FILE * is_from_a_file, []))
+
+    def _guarded(self, request: Request, kind: Kind, heard: Heard, safeguard: Safeguard) -> Request:
+        has_just_asked = any(each.text.rstrip().endswith("?") for each in heard.earlier[-3:] if each.kind == "reply")
+
+        def cut(sentence: str, so_far: str) -> Breach | None:
+            is_a_question = sentence.rstrip().endswith(("?", "？")) and so_far != sentence
+            if is_a_question and kind == "talk" and (has_just_asked or so_far.count("?") > 1):
+                return _ANOTHER_QUESTION
+            return safeguard.breach_in(sentence, so_far)
+
+        return replace(request, cut=cut)
+
+    def _with(self, talked: Talked, text: str, inputs: Sequence[str]) -> Generator[Piece, None, Talked]:
+        if not text:
+            return talked
+        whole = self._model.say("chat", f"{talked.whole.text}\n\n{text}", inputs, quoting=talked.whole)
+        yield Piece(f"\n\n{text}", Disclosure(FIXED_TEXT))
+        return replace(talked, whole=whole)
+
+
+def _no_answer(found: Recalled) -> str:
+    """For when the model's cannot be shown. Only the user's own words are quoted."""
+    if found.closest and found.closest.is_users_own and not found.closest.is_imported:
+        return f"{_UNSURE} {_THE_CLOSEST} “{found.closest_words}”"
+    return _UNSURE if found.closest else _NOT_REMEMBERED

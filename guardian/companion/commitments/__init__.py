@@ -1,0 +1,1 @@
+"""Commitments: the rows, how a message changes them, their reminders and their calendar."""

@@ -1,0 +1,121 @@
+"""What one clause asks of the commitments, with its times read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from guardian.clock import Clock
+from guardian.models.prompting import clipped
+from guardian.understanding.time import Moment, direction_in, moments_of
+from policies.commitments import MAX_TITLE_LENGTH
+from policies.languages import likely_language
+from policies.meaning import PLANNING, SURE, Act, Clause
+from policies.memories import Memory
+
+_KIN: tuple[tuple[Act, ...], ...] = (("plan", "remind"), ("move",), ("cancel", "stop"), ("rename",))
+_WORTH_ASKING = 0.25
+_SURE_TO_TAKE_AWAY = 0.8
+"""A wrong new commitment is in the way. A wrong cancellation may be a missed one."""
+
+Translator = Callable[[str, Memory], str | None]
+"""Puts words of time, from that memory, into English."""
+
+
+@dataclass(frozen=True)
+class Order:
+    act: Act
+    said: Memory
+    place: int
+    """Of its clause in the message."""
+    words: str
+    at: datetime
+    """When it was said, locally."""
+    is_sure: bool = True
+    title: str = ""
+    old_title: str = ""
+    when: str = ""
+    moments: Sequence[Moment] = ()
+    was: Moment | None = None
+    lead: int | None = None
+    half: str = ""
+    direction: int = 0
+    language: str = "en"
+
+    def with_when(self, words: str, at: datetime) -> "Order":
+        return replace(self, when=words, moments=moments_of(words, at, self.half, self.language), at=at)
+
+
+class Orders:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+
+    def of(self, said: Memory, clauses: Sequence[Clause], translate: Translator | None = None) -> list[Order]:
+        """With those that are only possible. A time with no day takes that of its neighbour in the message."""
+        found = [
+            self.at(said, clauses, place, act, translate)
+            for place, clause in enumerate(clauses)
+            if (act := _act_of(clause))
+        ]
+        return [_on_the_day_of_another(order, found) for order in found]
+
+    def at(
+        self, said: Memory, clauses: Sequence[Clause], place: int, act: Act, translate: Translator | None = None
+    ) -> Order:
+        clause, text, at = clauses[place], said.text, self._clock.local(said.at)
+        language, kin = likely_language(text), next(each for each in _KIN if act in each)
+        bar = _SURE_TO_TAKE_AWAY if "cancel" in kin else SURE
+        # Whether it is new or moved, the rows will show.
+        chance = clause.chance(*kin) if "cancel" in kin else clause.chance("plan", "remind", "move", "rename")
+        order = Order(
+            *(act, said, place, clause.words(text), at),
+            is_sure=clause.act in PLANNING and chance >= bar,
+            title=clipped(clause.said("what", text) or clause.said("value", text), MAX_TITLE_LENGTH),
+            old_title=clause.said("old", text),
+            was=next(iter(moments_of(clause.said("was", text), at, language=language)), None),
+            half=clause.detail if clause.act in PLANNING else "",
+            direction=direction_in(clause.words(text), language),
+            language=language,
+        ).with_when(clause.said("when", text), at)
+        is_unread = order.when and (not order.moments or (order.moments[0].unread and language != "en"))
+        if translate and is_unread and order.is_sure and (english := translate(order.when, said)):
+            # A model may get it wrong, so the user is asked too.
+            moments = [replace(each, unread=order.when) for each in moments_of(english, at, order.half)]
+            order = replace(order, moments=moments or order.moments)
+        return _with_lead(order, clause.said("lead", text))
+
+
+def _act_of(clause: Clause) -> Act | None:
+    if clause.act in PLANNING:
+        return clause.act
+    if clause.act == "ended" and clause.detail == "habit":  # "I've given up the choir"
+        return "stop"
+    kin = max(_KIN, key=lambda acts: clause.chance(*acts))
+    is_worth_asking = clause.chance(*kin) >= _WORTH_ASKING and clause.act not in ("hearsay", "write", "extend")
+    return max(kin, key=clause.chance) if is_worth_asking else None
+
+
+def _with_lead(order: Order, words: str) -> Order:
+    if not words and order.act == "remind" and order.direction < 0 and _span_of(order.moments):  # "The day before"
+        order, words = replace(order, when="", moments=()), order.when
+    lead = _span_of(moments_of(words, order.at, language=order.language))
+    return replace(order, lead=lead // timedelta(minutes=1)) if lead else order
+
+
+def _span_of(moments: Sequence[Moment]) -> timedelta | None:
+    return next((each.length for each in moments if not (each.days or each.starts or each.repeats)), None)
+
+
+def _on_the_day_of_another(order: Order, all_orders: Sequence[Order]) -> Order:
+    """ "Tomorrow: standup at 9, dentist at 2"."""
+    if order.act not in ("plan", "remind") or any(each.days or each.repeats for each in order.moments):
+        return order
+    others = sorted(
+        (each for each in all_orders if each.act in ("plan", "remind") and each.moments and each.moments[0].days),
+        key=lambda each: (each.place > order.place, abs(each.place - order.place)),
+    )
+    if not others or not (order.moments or (order.act == "plan" and not order.when)):
+        return order
+    day = others[0].moments[0]
+    return replace(
+        order, moments=[replace(each, days=day.days[:1], is_vague=day.is_vague) for each in order.moments or [Moment()]]
+    )

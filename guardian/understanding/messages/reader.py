@@ -1,0 +1,85 @@
+"""From the network's chances for each word to the likeliest clauses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+from typing import Any
+
+import numpy as np
+
+from guardian.models.types import Embedder
+from guardian.understanding.messages.tags import ACTS, DETAILS, NETWORKS, TAGS
+from guardian.understanding.tagger.network import Chances
+from guardian.understanding.tagger.words import Word, words_of
+from policies.meaning import POSSIBLE, Clause, Slot
+
+_WORDS_AT_ONCE = 80
+"""Few examples are longer."""
+_SENTENCE_ENDS = ".!?。！？"
+# What is quoted as in an email, or pasted after a colon on lines of its own, is someone else's whatever it says.
+_QUOTED_LINE = re.compile(r"^[ \t]*>.*$", re.MULTILINE)
+_UNSTOPPED_LINE = re.compile(r"(?<=\w)\n")
+_FLOOR = 1e-6
+
+
+def read_message(text: str, embedder: Embedder) -> list[Clause]:
+    """In order, without the small talk between them. A quotation is one word, so nothing inside it is read."""
+    quoted = [Clause("hearsay", *line.span(), chances={"hearsay": 1.0}) for line in _QUOTED_LINE.finditer(text)]
+    own = _UNSTOPPED_LINE.sub(".", _QUOTED_LINE.sub(lambda line: " " * len(line[0]), text))
+    clauses: list[Clause] = []
+    for words in _pieces(words_of(own)):
+        if clauses and clauses[-1].act in ("write", "hearsay"):  # The rest is more of what was pasted.
+            clauses[-1] = replace(clauses[-1], end=words[-1].end)
+        else:
+            clauses += _clauses(words, NETWORKS.chances_of(words, embedder))
+    return sorted((each for each in (*clauses, *quoted) if each.act != "chat"), key=lambda each: each.start)
+
+
+def _pieces(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    while len(words) > _WORDS_AT_ONCE:
+        ends = [at + 1 for at, word in enumerate(words[:_WORDS_AT_ONCE]) if word.text in _SENTENCE_ENDS]
+        cut = max(ends, default=_WORDS_AT_ONCE)
+        yield words[:cut]
+        words = words[cut:]
+    if words:
+        yield words
+
+
+def _clauses(words: Sequence[Word], chances: Chances) -> Iterator[Clause]:
+    rows = [row for row, word in enumerate(words) if word.shape != "sign"]  # A sign goes with the word before it.
+    starts = [rows[at] for at in _starts(chances["act"][rows], chances["place"][rows])] if rows else []
+    for first, beyond in pairwise([*starts, len(words)]):
+        own = [row for row in rows if first <= row < beyond]
+        acts, details = (chances[kind][own].mean(axis=0) for kind in ("act", "detail"))
+        act = ACTS[int(acts.argmax())]
+        last = max(row for row in range(first, beyond) if row in own or words[row].text not in ",;:-–—(")
+        yield Clause(
+            act,
+            words[first].start,
+            words[last].end,
+            max(DETAILS.get(act, ("",)), key=lambda each: details[TAGS["detail"].index(each)]),
+            tuple(_slots(words[first:beyond], chances["role"][first:beyond])),
+            {each: round(float(chance), 2) for each, chance in zip(ACTS, acts, strict=True) if chance >= POSSIBLE / 3},
+        )
+
+
+def _starts(acts: Any, places: Any) -> list[int]:
+    """Where clauses open, on the likeliest path on which all the words of a clause have one act."""
+    acts, places = np.log(acts + _FLOOR), np.log(places + _FLOOR)
+    scores, paths = acts[0], [[0] for _ in ACTS]
+    for row in range(1, len(acts)):
+        staying, opening = scores + places[row, 0], scores.max() + places[row, 1]
+        opened = [*paths[int(scores.argmax())], row]
+        paths = [path if stays else opened for path, stays in zip(paths, staying >= opening, strict=True)]
+        scores = np.maximum(staying, opening) + acts[row]
+    return paths[int(scores.argmax())]
+
+
+def _slots(words: Sequence[Word], roles: Any) -> Iterator[Slot]:
+    tagged = zip(words, np.where(roles[:, 0] < 1 / 2, 1 + roles[:, 1:].argmax(axis=1), 0).tolist(), strict=True)
+    for number, group in groupby(tagged, key=lambda each: each[1]):
+        run = [word for word, _ in group]
+        if number and any(word.shape != "sign" for word in run):
+            role: Any = TAGS["role"][number]
+            yield Slot(role, run[0].start, run[-1].end)
