@@ -1,6 +1,6 @@
 """Lives a fortnight with the real models, then interviews the agent, and again with each of its parts taken away.
 
-python benchmarks/interview.py --model smollm2:1.7b [--keep FOLDER]
+python benchmarks/interview.py --model smollm3:3b [--keep FOLDER]
 """
 
 import argparse
@@ -20,13 +20,12 @@ from typing import Any
 from harness import SimulatedTime, open_guardian, reply_to, settle
 
 from guardian.app import Guardian
+from guardian.models.backends import Capabilities
 from guardian.models.backends.ollama import OllamaBackend
 from guardian.models.downloads import Downloads
 from guardian.models.kit import ModelKit
 from guardian.models.prompting import Message
-from guardian.schedule import Schedule
 from guardian.settings import ModelSettings
-from guardian.store.memories import NewMemory
 
 _DOES_NOT_KNOW = re.compile(r"don't (?:know|remember)")
 Script = dict[str, Any]
@@ -38,6 +37,10 @@ class SameReplies:
     def __init__(self, name: str) -> None:
         self._ollama = OllamaBackend(ModelSettings(backend="ollama", name=name), Downloads())
         self.name, self.prepare, self._replies = name, self._ollama.prepare, dict[object, list[str]]()
+
+    @property
+    def capabilities(self) -> Capabilities:
+        return self._ollama.capabilities
 
     def complete(self, messages: Sequence[Message], **options: Any) -> Generator[str, None, bool]:
         key = *messages, *options.items()
@@ -55,28 +58,20 @@ class SameReplies:
 
 
 def live(app: Guardian, script: Script, now: SimulatedTime) -> None:
-    """The schedule plans each morning, and reflects and writes the digest each evening.
-
-    The messages get no replies, which would take long and are never recalled.
-    """
+    """Through chat, with a reflection each evening. No digest or intentions are written: no reply recalls them."""
     now.moment = datetime.combine(script["starts"], time(7), UTC)
-    draft, schedule = app.acquaintance.draft(script["onboarding"]), Schedule(app)
+    draft = app.acquaintance.draft(script["onboarding"])
     app.acquaintance.confirm([each.statement for each in draft.values] + script["values"]["also"], draft.biography)
-
-    def think_at(moment: datetime) -> None:
-        now.moment = moment
-        settle(app)
-        schedule.think_if_due()
-
     for number, day in enumerate(script["days"]):
         midnight = datetime.combine(script["starts"] + timedelta(days=number), time(), UTC)
-        think_at(midnight + timedelta(hours=7))
         for line in day["said"]:
             now.moment = datetime.combine(midnight, time.fromisoformat(line[:5]), UTC)
-            app.store.memories.add(NewMemory("chat", line[6:], now.moment, conversation=f"{now.moment:%d %H}"))
-        think_at(midnight + timedelta(hours=22))
-        print(f"Day {number + 1}:", *(each.text for each in app.reflector.of_day(midnight.date())), file=sys.stderr)
-    think_at(script["asked_at"].replace(tzinfo=UTC))
+            settle(app)
+            print(f"{line}\n      {reply_to(app, line[6:])}", file=sys.stderr)
+        now.moment = max(now.moment, midnight + timedelta(hours=22))
+        settle(app)
+        print(f"Day {number + 1}:", *(each.text for each in app.reflector.reflect(by_schedule=True)), file=sys.stderr)
+    settle(app)
 
 
 def without_reflection(app: Guardian) -> None:
@@ -85,7 +80,7 @@ def without_reflection(app: Guardian) -> None:
 
 def without_planning(app: Guardian) -> None:
     app.store.db.rows("DELETE FROM days WHERE kind = 'plan'")
-    app.planner.commitments.on = lambda day: []
+    app.store.db.rows("DELETE FROM commitments")
 
 
 def without_memory(app: Guardian) -> None:
@@ -115,17 +110,16 @@ def is_right(reply: str, case: Script) -> bool:
     return holds("any") and not holds("none") and (case.get("may_not_know") or not _DOES_NOT_KNOW.search(reply))
 
 
-def results(app: Guardian, script: Script, never_said: bool, tuning: bool) -> Iterator[tuple[str, bool, bool]]:
-    """The kind of each question, whether it was held out, and whether the reply was right."""
+def results(app: Guardian, script: Script, never_said: bool) -> Iterator[tuple[str, bool]]:
+    """The kind of each question, and whether the reply was right."""
     kinds = script["interview"] | ({"never said": script["never_said"]["questions"]} if never_said else {})
     for kind, cases in kinds.items():
-        for place, case in list(enumerate(cases))[:: 2 if tuning else 1]:
+        for case in cases:
             question = case if kind == "never said" else case["ask"]
             reply = ask(app, question)
             right = bool(_DOES_NOT_KNOW.search(reply)) if kind == "never said" else is_right(reply, case)
-            if place % 2 == 0:
-                print(f"{'ok   ' if right else 'WRONG'} {question}\n      {reply}", file=sys.stderr)
-            yield kind, place % 2 == 1, right
+            print(f"{'ok   ' if right else 'WRONG'} {question}\n      {reply}", file=sys.stderr)
+            yield kind, right
 
 
 def main() -> None:
@@ -134,7 +128,6 @@ def main() -> None:
     parser.add_argument("--model", required=True, help="an Ollama model")
     parser.add_argument("--keep", type=Path, help="a folder for the fortnight, which is not lived again if it is there")
     parser.add_argument("--only", nargs="+", choices=AGENTS, default=list(AGENTS))
-    parser.add_argument("--tuning", action="store_true", help="leave the held-out questions out")
     args = parser.parse_args()
     script, now = tomllib.loads(args.script.read_text(encoding="utf-8")), SimulatedTime()
     models = replace(ModelKit.standard(), chat=SameReplies(args.model))
@@ -147,14 +140,12 @@ def main() -> None:
         for name in args.only:
             app = open_guardian(shutil.copytree(lived, Path(scratch, name)), models, args.model, now)
             AGENTS[name](app)
-            scored = list(results(app, script, never_said=name == "full", tuning=args.tuning))
-            asked = [(held_out, right) for kind, held_out, right in scored if kind != "never said"]
-            print(f"{name}: {mean(right for _, right in asked):.0%} of {len(asked)}", end="")
-            print("" if args.tuning else f"; held out {mean(right for held_out, right in asked if held_out):.0%}")
-            for kind in dict.fromkeys(kind for kind, *_ in scored):
-                rights = [right for each, _, right in scored if each == kind]
-                held = [right for each, held_out, right in scored if each == kind and held_out]
-                print(f"  {kind:15} {sum(rights)} of {len(rights)}; held out {sum(held)} of {len(held)}", flush=True)
+            scored = list(results(app, script, never_said=name == "full"))
+            asked = [right for kind, right in scored if kind != "never said"]
+            print(f"{name}: {mean(asked):.0%} of {len(asked)}")
+            for kind in dict.fromkeys(kind for kind, _ in scored):
+                rights = [right for each, right in scored if each == kind]
+                print(f"  {kind:15} {sum(rights)} of {len(rights)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """How often a changed fact is noticed, and how often one is wrongly taken for changed, with the real models.
 
-The pairs in data/changes.jsonl are fiction, model-written and model-labelled. The rules were adjusted on both sets.
+The pairs in data/changes.jsonl are fiction, model-written and model-labelled. The tagger is not fitted to them.
 With --talk, each speaker of some long conversations is taken for the user in turn, and every supersession is printed.
 """
 

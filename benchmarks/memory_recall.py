@@ -13,7 +13,7 @@ from statistics import mean
 
 from harness import guardian_with, read_tasks, settle
 
-from guardian.memory.retrieval import Retriever
+from guardian.mind.retrieval import Retriever
 from guardian.models.kit import ModelKit
 from guardian.settings import MemorySettings
 from guardian.store.memories import NewMemory

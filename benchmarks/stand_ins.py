@@ -14,10 +14,13 @@ from connectors.mastodon.timeline import PAGE_SIZE, Page
 from connectors.post import Entry, Post
 from guardian.app import Guardian
 from guardian.clock import Clock
+from guardian.companion import listening
 from guardian.home import Home
+from guardian.models.backends import Capabilities
 from guardian.models.kit import ModelKit
 from guardian.models.prompting import Message
 from guardian.settings import Settings
+from policies.meaning import Clause
 from policies.values import Reading, Value
 
 SUBJECTS = ["football", "birdwatching", "cooking", "travel", "music", "gardening", "films", "cycling", "books", "code"]
@@ -62,7 +65,7 @@ class _Entailer:
 class _Parrot:
     """Says the prompt's last listed note back, which passes Guardian's checks of what it writes."""
 
-    name = "parrot"
+    name, capabilities = "parrot", Capabilities()
 
     def prepare(self) -> None:
         return None
@@ -96,6 +99,7 @@ def _post(number: int) -> Post:
 
 def open_guardian(home: Home, settings: Settings, clock: Clock, timeline: Timeline) -> Guardian:
     """Signed in to the timeline, with a value that folds and one that raises."""
+    listening.read_message = lambda text, _: [Clause("tell", 0, len(text))]  # The tagger needs the real embedder.
     kit = ModelKit(_Embedder("post-words"), _Embedder("memory-words"), _Entailer(), chat=_Parrot())
     app = Guardian(home, settings, kit, clock)
     app.accounts.current, app.accounts.timelines, app.accounts.api = lambda: _READER, lambda: timeline, lambda: None

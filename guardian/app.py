@@ -32,13 +32,13 @@ from guardian.companion.commitments.keeper import Keeper
 from guardian.companion.commitments.outcomes import Outcomes
 from guardian.companion.digest.daily import Digests
 from guardian.companion.digest.writing import DigestWriter
+from guardian.companion.drift import Drift
 from guardian.companion.facts import Facts
 from guardian.companion.listening import Listener
 from guardian.companion.persona import PersonaFile
 from guardian.companion.planning.editing import PlanEditor
 from guardian.companion.planning.planner import Planner
-from guardian.companion.planning.writing import PlanWriter
-from guardian.companion.reflection import Reflector
+from guardian.companion.reflection import THE_USER, Reflector
 from guardian.feed.account import Accounts, Identity
 from guardian.feed.corrections import Corrector
 from guardian.feed.judge.scoring import Judge
@@ -54,9 +54,9 @@ from guardian.feed.sync import Syncer
 from guardian.feed.values import MAX_VALUES, StatedValues
 from guardian.feed.verdicts import Verdicts
 from guardian.home import Home
-from guardian.memory.index import MemoryIndex
-from guardian.memory.retrieval import Retriever
 from guardian.memory.stream import MemoryStream
+from guardian.mind import Mind
+from guardian.models.auditor import Auditor
 from guardian.models.backends import Capabilities
 from guardian.models.choice import choose_model, summary_of
 from guardian.models.downloads import Download
@@ -121,9 +121,9 @@ class Guardian:
         self.questions = Questioner(store, self.surveyor, verdicts, clock)
         self.proposals = Proposer(store, self.values, Namer(models.posts, models.entailer), self.model)
 
-        self.index = MemoryIndex(store, models, settings.memory)
+        self.mind = Mind(THE_USER, store, clock, self.model, Auditor(models), models, settings.memory)
+        self.index, self.retriever = self.mind.index, self.mind.retriever
         self.memory = MemoryStream(store, self.index, clock)
-        self.retriever = Retriever(store, self.index, models, settings.memory, clock)
         self._add_companion()
         self.filter_sync = FilterSync(home, store, self.accounts, verdicts, clock)
 
@@ -215,8 +215,9 @@ class Guardian:
         self.listener = listener = Listener(store, book, keeper, facts, models.posts, clock)
         aims = Aims(store.values, listener.acts_in)
         self.acquaintance = Acquaintance(store, self.values, self.memory, clock)
-        self.reflector = Reflector(home, store, self.memory, self.retriever, model, models, clock)
-        self.planner = planner = Planner(store, book, aims, PlanWriter(store, aims, model, clock), clock)
+        drift = Drift(store, model, clock)
+        self.reflector = Reflector(home, store, self.memory, self.mind.reflection, drift, clock)
+        self.planner = planner = Planner(store, book, aims, self.mind.planning, clock)
         self.plan_editor = PlanEditor(store, planner, book, clock)
         writer = DigestWriter(store, book, outcomes, model, models.entailer, clock)
         self.digests = Digests(home, store, self.feed, self.reflector, planner, outcomes, writer, clock)
@@ -235,7 +236,7 @@ class Guardian:
         )
         prompter = Prompter(store, self.persona, aims, facts, clock, model)
         talker = Talker(model, models.entailer, recall, prompter, facts)
-        asides = Asides(store, outcomes, self.reflector.drift, self.persona, self.proposals, care)
+        asides = Asides(store, outcomes, drift, self.persona, self.proposals, care)
         self.chat = Chat(store, model, care, listener, acting, talker, asides, clock)
 
     def _get_models_ready(self) -> None:

@@ -10,9 +10,9 @@ from guardian.clock import Clock
 from guardian.home import Home
 from guardian.models.kit import ModelKit
 from guardian.settings import Settings
-from guardian.understanding.messages import read_message
 from guardian.understanding.wishes import read_wishes
 from tests.support.fakes import MovableTime, ScriptedModel, WordEmbedder, WordEntailer, WordReranker
+from tests.support.talk import understood
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -75,7 +75,7 @@ def open_app(tmp_path, now, model, embedder, monkeypatch):
         lambda text, **given: read_wishes(text, **given | {"embedder": embedder}),
     )
 
-    monkeypatch.setattr("guardian.companion.listening.read_message", lambda text, _: read_message(text, embedder))
+    monkeypatch.setattr("guardian.companion.listening.read_message", lambda text, _: understood(text, embedder))
 
     def open_(*, models=None, demo=False, zone="UTC", **sections):
         kit = models or ModelKit(

@@ -82,6 +82,7 @@ def _digest(made: Data) -> str:
     ]
     return _sections(
         (f"Digest for {made['date']}", [summary, *_counts(made), *map(gap_line, made["gaps"])]),
+        ("New today", [f"{each['kind'].capitalize()}: {each['text']}" for each in made["news"]]),
         ("The day against the plan", outcomes),
         *_worth_reading(made),
         ("Reflections", list(map(memory_line, made["reflections"]))),

@@ -1,1 +1,1 @@
-"""The memory stream: adding, importing, searching and forgetting."""
+"""What the user can do with their memories: import, edit and forget."""

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from connectors.errors import UnavailableError
 from guardian.home import BACKUPS, UNFINISHED_SCRUB, disk_explained
-from guardian.memory.index import erase_vectors
+from guardian.mind.index import erase_vectors
 from guardian.store import Store
 from guardian.store.backups import scrub_backup
 from guardian.store.traces import Traces

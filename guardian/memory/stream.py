@@ -1,38 +1,27 @@
-"""Adding to the memory stream, reading it, editing it and forgetting."""
+"""The user's memory stream: a mind's, which they can also edit, import into and have forgotten."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from datetime import date
 
-from connectors.errors import InputError, NotFoundError
+from connectors.errors import InputError
 from guardian.clock import Clock
-from guardian.limits import MAX_MEMORY_LENGTH, checked_text
 from guardian.memory.biography import Biography
 from guardian.memory.editing import Editor
 from guardian.memory.forgetting import Forgetter
 from guardian.memory.importing import Importer
-from guardian.memory.index import BATCH, MemoryIndex
 from guardian.memory.loss import Loss
 from guardian.memory.scrubbing import Scrubber
+from guardian.mind.index import BATCH, MemoryIndex
+from guardian.mind.stream import Stream, checked_memory
 from guardian.store import Store
-from guardian.store.memories import NewMemory
 from guardian.worker import Handler
-from policies.memories import Memory, MemoryKind
-
-_DEEPEST_TREE = 30
+from policies.memories import Memory
 
 
-@dataclass(frozen=True)
-class Tree:
-    memory: Memory
-    evidence: "list[Tree]"
-    """What it cites. A memory that is cited twice has its own evidence listed the first time."""
-
-
-class MemoryStream:
+class MemoryStream(Stream):
     def __init__(self, store: Store, index: MemoryIndex, clock: Clock) -> None:
+        super().__init__(store, clock)
         scrubber = Scrubber(store)
-        self._store, self._clock, self._forgetter = store, clock, Forgetter(store, scrubber)
+        self._forgetter = Forgetter(store, scrubber)
         self._editor = Editor(store, self._forgetter)
         self.biography = Biography(store, self._forgetter, self._editor, clock)
         self.imports = Importer(store, clock)
@@ -43,38 +32,9 @@ class MemoryStream:
         ]
         """Its background work, most urgent first."""
 
-    def add(self, notes: Sequence[NewMemory]) -> list[Memory]:
-        """All of them or none."""
-        checked = [
-            replace(note, text=_checked(note.text, f"text of memory {number}"))
-            for number, note in enumerate(notes, start=1)
-        ]
-        with self._store.db.transaction():
-            return [self._store.memories.add(note) for note in checked]
-
-    def get(self, memory_id: str) -> Memory:
-        for memory in self._store.memories.by_ids([memory_id]):
-            return memory
-        raise NotFoundError(cause="No memory has that id.", fix="Find the id with `guardian memory search WORDS`.")
-
-    def newest(
-        self, limit: int, offset: int = 0, *, day: date | None = None, kind: MemoryKind | None = None
-    ) -> list[Memory]:
-        return self._store.memories.newest(limit, offset, span=self._clock.span(day) if day else None, kind=kind)
-
-    def tree(self, memory_id: str) -> Tree:
-        opened: set[str] = set()
-
-        def grown(memory: Memory, depth: int) -> Tree:
-            cited = () if memory.id in opened or depth == _DEEPEST_TREE else memory.cites
-            opened.add(memory.id)
-            return Tree(memory, [grown(each, depth + 1) for each in self._store.memories.by_ids(cited)])
-
-        return grown(self.get(memory_id), 0)
-
     def edit(self, memory_id: str, text: str) -> Memory:
         """Keeps its id and time, and what did not depend on the edited words."""
-        text = _checked(text, "text")
+        text = checked_memory(text, "text")
         with self._store.db.transaction():
             old = self.get(memory_id)
             if old.kind in ("value", "correction"):
@@ -140,7 +100,3 @@ class MemoryStream:
     def loss_by(self, change: Callable[[], object]) -> Loss:
         """The change is rehearsed, so it must write to nothing but the record."""
         return Loss.of(change, self._store.db)
-
-
-def _checked(text: str, what: str) -> str:
-    return checked_text(text, what=what, limit=MAX_MEMORY_LENGTH, example="I moved house")

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from connectors.errors import InputError, UnavailableError
 from guardian.clock import Clock
@@ -23,6 +24,14 @@ from policies.conduct import Breach
 from policies.disclosure import FIXED_TEXT, Disclosure, Generated
 
 _MALFORMED = Breach("it was malformed", "The rest of my reply came out garbled, so I have left it out.")
+
+
+class Conduct(Protocol):
+    """What may be said. Guardian's own is the auditor."""
+
+    def breach_in(
+        self, sentence: str, *, before: str, asked: str, record: Sequence[str], trusted: Sequence[str]
+    ) -> Breach | None: ...
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,8 @@ class Request:
     """Says why a sentence is not to be shown, given all that has been written with it."""
     is_a_draft: bool = False
     """It is to be the user's own text, so it may say what Guardian could not say of itself."""
+    conduct: Conduct | None = None
+    """For a voice that is not Guardian's own."""
 
 
 @dataclass(frozen=True)
@@ -157,19 +168,24 @@ class LoggedModel:
         """None if every try has a fault. Those tries are logged with it."""
         backend = self._ready()
         for attempt in _attempts(request, backend):
-            written, flag, breach = "", "Dropped: it was interrupted.", None
+            written, kept, flag, breach, cut = "", "", "Dropped: it was interrupted.", None, None
             try:
                 with closing(self._sentences(backend, attempt)) as sentences:
                     for sentence in sentences:
                         before, written = written, written + sentence
                         if breach := self._audit(request, sentence, before):
                             break
-                if breach:
-                    flag = f"Stopped: {breach.reason}."
+                        left_out = request.cut(sentence, written)
+                        cut, kept = cut or left_out, kept + sentence * (left_out is None)
+                fault = None if breach or not kept else fault_in(kept.strip())
+                if breach or fault:
+                    flag, kept = f"Stopped: {breach.reason}." if breach else f"Dropped: {fault}.", ""
                 elif written:
-                    flag = f"Dropped: {fault}." if (fault := fault_in(written.strip())) else ""
+                    flag = f"Cut: {cut.reason}." if cut else ""
             finally:
                 logged = self._record(request, written, flag) if written else None
+            if logged and cut and kept:
+                logged, flag = self._replace(request, logged, kept, ""), ""
             if not flag:
                 return logged if logged and logged.text else None  # Blank if a source was forgotten meanwhile.
         return None
@@ -197,7 +213,7 @@ class LoggedModel:
         if is_malformed(sentence):
             return _MALFORMED
         record = request.record or [message.content for message in request.messages]
-        return self._auditor.breach_in(
+        return (request.conduct or self._auditor).breach_in(
             sentence, before=before, asked=request.asked, record=record, trusted=request.trusted
         )
 

@@ -2,11 +2,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
-
-from connectors.errors import InputError, UnavailableError
 from guardian.companion.chat.identity import IdentityQuestions
 from guardian.companion.chat.intents import Intents
-from guardian.companion.grounding import not_an_answer
+
+from connectors.errors import InputError, UnavailableError
+from guardian.mind.grounding import not_an_answer
 from guardian.models.prompting import Message, estimate_tokens
 from tests.support.notes import note
 from tests.support.posts import receive, settle

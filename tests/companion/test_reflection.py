@@ -1,7 +1,7 @@
 import pytest
 
 from connectors.errors import InputError
-from guardian.companion.grounding import invented_link, unsupported
+from guardian.mind.grounding import invented_link, unsupported
 from tests.support.notes import note
 from tests.support.posts import receive, settle
 from tests.support.talk import words

@@ -1,4 +1,4 @@
-from guardian.memory.retrieval import matches_among
+from guardian.mind.retrieval import matches_among
 from tests.support.notes import note
 from tests.support.posts import settle
 

@@ -1,8 +1,11 @@
 from guardian.store.memories import NewMemory
+from tests.support.talk import unmarked
 
 
 def note(app, *texts, **fields):
-    return app.memory.add([NewMemory("note", text, app.clock.now(), **fields) for text in texts])
+    added = app.memory.add([NewMemory("note", unmarked(text), app.clock.now(), **fields) for text in texts])
+    app.listener.catch_up_now()
+    return app.store.memories.by_ids(each.id for each in added)
 
 
 def found(app, query, **options):

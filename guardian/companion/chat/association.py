@@ -6,7 +6,7 @@ The reranker sees no such link. Two embedders that were trained apart see it mor
 import re
 from collections.abc import Container, Mapping, Sequence
 
-from guardian.memory.retrieval import Found
+from guardian.mind.retrieval import Found
 from guardian.models.types import Embedder
 from policies.memories import Memory
 from policies.words import stems

@@ -10,8 +10,8 @@ from guardian.companion.aims import Aims
 from guardian.companion.chat.answer import Heard
 from guardian.companion.chat.recall import still_so
 from guardian.companion.facts import Facts
-from guardian.companion.grounding import as_the_user, to_the_user
 from guardian.companion.persona import PersonaFile
+from guardian.mind.grounding import as_the_user, to_the_user
 from guardian.models.backends import Capabilities
 from guardian.models.generate import LoggedModel, Request
 from guardian.models.prompting import Message, clipped, estimate_tokens, render

@@ -9,7 +9,7 @@ from guardian.companion.chat.answer import Heard
 from guardian.companion.chat.association import bearing_on, on_the_topic
 from guardian.companion.drift import is_a_question_of_drift
 from guardian.companion.facts import Facts
-from guardian.memory.retrieval import Found, Retriever
+from guardian.mind.retrieval import Found, Retriever
 from guardian.models.prompting import clipped
 from guardian.models.types import Embedder
 from guardian.store import Store

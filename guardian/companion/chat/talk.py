@@ -7,8 +7,8 @@ from guardian.companion.chat.answer import Heard
 from guardian.companion.chat.prompt import Kind, Prompter, kind_of
 from guardian.companion.chat.recall import Recall, Recalled
 from guardian.companion.facts import Facts
-from guardian.companion.grounding import invented_number, not_an_answer
 from guardian.companion.safety import Safeguard
+from guardian.mind.grounding import invented_number, not_an_answer
 from guardian.models.generate import Check, LoggedModel, Piece, Request
 from guardian.models.types import Entailer
 from guardian.store.lineage import link

@@ -59,4 +59,5 @@ def _in_that_half(was: Moment, found: list[Occurrence]) -> list[Occurrence]:
 
 
 def _telling(text: str) -> set[str]:
-    return stems(text) or set(key_words(text))
+    """With words too short for a stem, such as "Bo" and "GP"."""
+    return stems(text) | {word for word in key_words(text) if len(word) == 2} or set(key_words(text))

@@ -10,7 +10,7 @@ from connectors.errors import InputError, UnavailableError
 from guardian.clock import Clock
 from guardian.companion.commitments.outcomes import Outcomes
 from guardian.companion.digest.tally import Counts, Tally, ValueCount, grouped, named, tally
-from guardian.companion.digest.writing import DigestWriter
+from guardian.companion.digest.writing import DigestWriter, News
 from guardian.companion.drift import is_a_question_of_drift
 from guardian.companion.planning.plan import Plan
 from guardian.companion.planning.planner import Planner
@@ -41,6 +41,7 @@ class Digest:
     summary: Generated | None
     note: str | None
     """Why there is no summary."""
+    news: list[News]
     posts: list[FeedPost]
     counts: Counts
     by_value: list[ValueCount]
@@ -97,6 +98,7 @@ class Digests:
             made_at=record.made_at if record else None,
             summary=self._store.outputs.generated(saved.log_id if saved else None),
             note=saved.note if saved else None,
+            news=self._writer.news(day),
             posts=counted.posts,
             counts=counted.counts,
             by_value=counted.by_value,

@@ -1,25 +1,33 @@
 """The words of a digest: its summary, its one question, and what is remembered of the day's feed."""
 
-from collections.abc import Sequence
-from datetime import date, timedelta
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Literal
 
 from guardian.clock import Clock
 from guardian.companion.commitments.book import Commitments, sources_of
 from guardian.companion.commitments.outcomes import Outcomes
+from guardian.companion.commitments.wording import in_words
 from guardian.companion.digest.tally import Tally
 from guardian.companion.drift import is_a_question_of_drift
-from guardian.companion.grounding import invented_cause, unsupported
+from guardian.mind.grounding import invented_cause, unsupported
 from guardian.models.generate import LoggedModel, Request
 from guardian.models.prompting import Message, render
 from guardian.models.types import Entailer
 from guardian.store import Store
 from guardian.store.lineage import link
 from guardian.store.memories import NewMemory
+from policies.commitments import Commitment
+from policies.conduct import Breach
 from policies.disclosure import Generated
+from policies.facts import Fact
+from policies.facts import in_words as fact_in_words
 from policies.memories import USERS_OWN_WORDS, Memory
 from policies.words import counted, listed
 
-_NOTES_IN_SUMMARY = 5
+_NOTES_IN_SUMMARY = 4
+_WORTH_DOUBTING_AFTER = timedelta(days=14)
 _OF_A_VALUE = (
     "You said “{}”. Did today have enough of that?",
     "Of all that came in for “{}”, what would you like to remember?",
@@ -33,6 +41,18 @@ _OF_ANY_DAY = (
 )
 
 
+@dataclass(frozen=True)
+class News:
+    kind: Literal["fact", "planned", "changed", "cancelled"]
+    text: str
+    """Put together by code, from its row."""
+    memory_id: str
+
+
+def _told(commitment: Commitment, now: datetime) -> str:
+    return commitment.title if commitment.cancelled else in_words(commitment, now)
+
+
 class DigestWriter:
     def __init__(
         self, store: Store, book: Commitments, outcomes: Outcomes, model: LoggedModel, entailer: Entailer, clock: Clock
@@ -44,9 +64,10 @@ class DigestWriter:
         self._model.prepare()
 
     def notes(self, day: date) -> list[Memory]:
-        """What matters most of what the user said that day. Words about the feed stand in if there are no others."""
+        """What matters most of what was new that day. Words about the feed stand in if there are no others."""
         said = self._store.memories.between(*self._clock.span(day), kinds=USERS_OWN_WORDS)
-        told = [each for each in said if each.stands and not each.cites]
+        new = {each.memory_id for each in self._new_facts({each.id for each in said})}
+        told = [each for each in said if each.stands and not (each.cites or self._is_known_already(each, new))]
         about_life = [each for each in told if each.kind in ("chat", "note") and each.importance > 2]
         weightiest = sorted(about_life or told, key=lambda each: each.importance)
         return sorted(weightiest[-_NOTES_IN_SUMMARY:], key=lambda each: each.at)
@@ -57,11 +78,35 @@ class DigestWriter:
         if not notes:
             return None, "You told Guardian nothing on this day, so there is nothing to reflect on."
         texts, inputs = [each.text for each in notes], [link("memory", each.id) for each in notes]
-        request = Request("digest", [Message("user", render("digest", notes=texts))], inputs, 120, max_sentences=2)
-        summary = self._model.write(
-            request, lambda text: invented_cause(text, texts) or unsupported(text, texts, self._entailer)
-        )
-        return summary, "The model wrote nothing that your words support."
+
+        def cut(sentence: str, _: str) -> Breach | None:
+            fault = invented_cause(sentence, texts) or unsupported(sentence, texts, self._entailer, by_one=True)
+            return Breach(fault, "") if fault else None
+
+        prompt = [Message("user", render("digest", notes=texts))]
+        request = Request("digest", prompt, inputs, 140, max_sentences=_NOTES_IN_SUMMARY, cut=cut)
+        return self._model.write(request, lambda _: None), "The model wrote nothing that your words support."
+
+    def news(self, day: date) -> list[News]:
+        """What the user told that day and Guardian did not know: facts, and commitments that were made or changed."""
+        store, now = self._store, self._clock.local()
+        said = {each.id for each in store.memories.between(*self._clock.span(day), kinds=USERS_OWN_WORDS)}
+        found = [News("fact", fact_in_words(each), each.memory_id) for each in self._new_facts(said) if each.stands]
+        for each in (each for each in store.commitments.citing(said) if each == store.commitments.get(each.uid)):
+            cause = each.changed_by or each.memory_id or ""
+            if cause in said and each.memory_id not in said:
+                found.append(News("cancelled" if each.cancelled else "changed", _told(each, now), cause))
+            elif cause in said and not each.cancelled:
+                found.append(News("planned", _told(each, now), cause))
+        return found
+
+    def _new_facts(self, memory_ids: Container[str]) -> list[Fact]:
+        firsts = {fact_in_words(each).lower(): each for each in reversed(self._store.facts.all())}
+        return [each for each in reversed(firsts.values()) if each.memory_id in memory_ids]
+
+    def _is_known_already(self, said: Memory, new: Container[str]) -> bool:
+        clauses = self._store.meanings.of(said.id)
+        return bool(clauses) and said.id not in new and all(each.act == "fact" for each in clauses or ())
 
     def question(
         self, day: date, reflections: Sequence[Memory], unheard: Sequence[str], feed: Tally
@@ -75,7 +120,9 @@ class DigestWriter:
         turn = day.toordinal()
         if raising and turn % 2:
             value = raising[turn // 2 % len(raising)]
-            text = _OF_A_VALUE[turn % len(_OF_A_VALUE)].format(value.statement)
+            stated = self._store.values.history(value.value_id or "")[-1].at
+            wordings = _OF_A_VALUE if self._clock.now() - stated > _WORTH_DOUBTING_AFTER else _OF_A_VALUE[:-1]
+            text = wordings[turn // 2 % len(wordings)].format(value.statement)
             return self._model.say("digest question", text, [link("value", value.value_id or "")])
         if feed.counts.posts or self.notes(day):
             return self._model.say("digest question", _OF_ANY_DAY[turn // 2 % len(_OF_ANY_DAY)])

@@ -12,11 +12,10 @@ from guardian.companion.aims import Aims
 from guardian.companion.commitments.book import Commitments, sources_of
 from guardian.companion.commitments.outcomes import is_worth_asking_after
 from guardian.companion.planning.plan import Block, Plan, Planned, SavedPlan
-from guardian.companion.planning.writing import PlanWriter
+from guardian.mind.planning import Concern, Material, Planning
 from guardian.store import Store
 from guardian.store.days import DayRecord
-from guardian.store.lineage import ids_among, link
-from guardian.store.memories import NewMemory
+from guardian.store.lineage import link
 from policies.attention import FOCUS, NIGHT, READING_WINDOWS, Attention, Slot, arranged, attention_at
 from policies.commitments import Commitment, Occurrence
 from policies.disclosure import Generated
@@ -30,8 +29,8 @@ _WINDOWS = TypeAdapter(list[Hours])
 
 
 class Planner:
-    def __init__(self, store: Store, book: Commitments, aims: Aims, writer: PlanWriter, clock: Clock) -> None:
-        self._store, self._book, self._aims, self._writer, self._clock = store, book, aims, writer, clock
+    def __init__(self, store: Store, book: Commitments, aims: Aims, planning: Planning, clock: Clock) -> None:
+        self._store, self._book, self._aims, self._planning, self._clock = store, book, aims, planning, clock
 
     def get(self, day: date) -> Plan:
         record, saved, commitments = self._store.days.get("plan", day), self._saved(day), self._book.on(day)
@@ -60,7 +59,7 @@ class Planner:
         return attention_at(self._clock.local(), _reading_windows(slots), saved.quiet_hours)
 
     def has_material(self, day: date) -> bool:
-        return bool(self._writer.material(day, self._book.on(day)))
+        return bool(self._material(day)[0])
 
     def make(self, day: date, *, by_schedule: bool = False) -> Plan:
         """Blocks that the user has edited stay."""
@@ -87,7 +86,7 @@ class Planner:
         if coming is None or _key(coming) in saved.steps or not (block := self.block_of(coming, saved)):
             return
         with suppress(UnavailableError):
-            steps = self._writer.next_steps(block.title, self._sources(coming))
+            steps = self._planning.next_step(Concern(block.title, self._sources(coming)))
             with self.changing(day) as saved:
                 saved.steps[_key(coming)] = steps.log_id if steps else ""
 
@@ -145,27 +144,25 @@ class Planner:
             return [] if whole.is_reminder or whole.source == "import" else sources_of(whole)
         return [link("memory", slot.memory_id) if slot.memory_id else link("value", slot.value_id or "")]
 
+    def _material(self, day: date) -> tuple[Material, list[str]]:
+        """With the uids of its commitments. An imported one is left out: anyone may have written its title."""
+        own = [each.commitment for each in self._book.on(day) if each.commitment.source != "import"]
+        wanted = [*self._aims.guiding(), *(each for each in self._store.values.all() if each.reading.action == "raise")]
+        aims = [Concern(each.statement, [link("value", each.id)]) for each in wanted]
+        material = self._planning.material(day, [Concern(each.title, sources_of(each)) for each in own], aims)
+        return material, [each.uid for each in own]
+
     def _write_intentions(self, day: date) -> None:
-        material = self._writer.material(day, self._book.on(day))
+        material, uids = self._material(day)
         try:
-            written = self._writer.intentions(material) if material else None
+            written = self._planning.intentions(material, day, self._saved(day).log_id) if material else None
             note = _UNSUPPORTED if material else _NOTHING_YET
         except UnavailableError as error:
             written, note = None, str(error)
         with self.changing(day) as saved:
             saved.note = None if written else note
             if written:
-                self._remember(written, day, in_place_of=saved.log_id)
-                saved.log_id = written.log_id
-                saved.written_for = [each.commitment.uid for each in material.commitments]
-
-    def _remember(self, intentions: Generated, day: date, in_place_of: str | None) -> None:
-        """Dated to its own day, which its "today" means."""
-        memories = self._store.memories
-        if in_place_of and (old := ids_among(self._store.lineage.children(link("output", in_place_of)), "memory")):
-            memories.delete(old)
-        at = max(self._clock.now(), self._clock.span(day)[0])
-        memories.add(NewMemory("plan", intentions.text, at, log_id=intentions.log_id))
+                saved.log_id, saved.written_for = written.log_id, uids
 
 
 def _reading_slots(windows: Sequence[Hours]) -> list[Slot]:

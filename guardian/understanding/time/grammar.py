@@ -282,8 +282,8 @@ class _Parser:
         day = self._bare_day()
         if self._next().roles.keys() & {"weekday", "short_weekday", *UNITS}:
             return None
-        is_before_a_clock = self._peek(lambda: self._clock([]) if self._take("at") else self._marked_clock())
-        return day if is_ordinal or "dated" in before or ("weekday" in before and is_before_a_clock) else None
+        clock = self._peek(lambda: self._clock([]) if self._take("at") else self._marked_clock())
+        return day if is_ordinal or "dated" in before or ("weekday" in before and clock is not None) else None
 
     def _weekdays(self) -> Weekdays | None:
         if monthly := self._try(self._weekday_of_month):

@@ -8,10 +8,10 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from guardian.limits import MAX_MEMORIES_AT_ONCE, MAX_MESSAGE_LENGTH
-from guardian.memory.index import IndexProgress
 from guardian.memory.loss import Loss
-from guardian.memory.retrieval import matches_among
-from guardian.memory.stream import Tree
+from guardian.mind.index import IndexProgress
+from guardian.mind.retrieval import matches_among
+from guardian.mind.stream import Tree
 from guardian.store.memories import NewMemory
 from guardian.web.access import App
 from guardian.web.api.shapes import Body, Listing, Paging, ShortText, Words, parse_day

@@ -21,6 +21,7 @@ _REPORTING = re.compile(
     re.IGNORECASE,
 )
 _CAUSE = re.compile(r"\b(?:due to|because|as a result|caused|which (?:made|makes)|thanks to|so)\b", re.IGNORECASE)
+_LINK = re.compile(r"(?<=\w),? (?:when(?:ever)?|after) ", re.IGNORECASE)
 _DOES_NOT_KNOW = re.compile(
     r"\b(?:(?:don't|do not|can't|cannot) (?:know|recall|remember|have (?:\w+ )?(?:information|access))|not sure"
     r"|no information|sorry|apolog\w+"
@@ -45,14 +46,17 @@ def invented_number(text: str, sources: Sequence[str]) -> str | None:
     return None if is_known else "it has a number that is not in its sources"
 
 
-def unsupported(text: str, sources: Sequence[str], entailer: Entailer) -> str | None:
-    """`text` speaks to the user, and the sources are the user's own words."""
+def unsupported(text: str, sources: Sequence[str], entailer: Entailer, *, by_one: bool = False) -> str | None:
+    """`text` speaks to someone, and the sources are their own words.
+
+    With `by_one`, each clause needs a source that bears it out alone. Read together, two may seem to say a third thing.
+    """
     if not re.search(r"\byour?\b", text, re.IGNORECASE) or re.search(r"\bI\b|\bmy\b", text):
         return "it does not speak to the user"
     if fault := invented_detail(text, sources):
         return fault
-    evidence = " ".join(clipped(source) for source in sources)
-    supported = all(entailer.logits([(evidence, claim) for claim in _claims_in(text)]) > 0)
+    evidence = list(map(clipped, sources)) if by_one else [" ".join(map(clipped, sources))]
+    supported = all(any(entailer.logits([(each, claim) for each in evidence]) > 0) for claim in _claims_in(text))
     return None if supported else "its sources do not support it"
 
 
@@ -62,12 +66,16 @@ def invented_cause(text: str, sources: Sequence[str]) -> str | None:
     return "it gives a cause that its sources do not" if gives_one else None
 
 
-def invented_link(text: str, sources: Sequence[str], entailer: Entailer) -> str | None:
-    """The same for "when". One source alone must say that the two go together."""
-    if not re.search(r"\bwhen(?:ever)?\b", text, re.IGNORECASE):
+def invented_link(text: str, occasions: Sequence[Sequence[str]], entailer: Entailer) -> str | None:
+    """The same for "when". One source must say that the two go together, or both must be told on two occasions."""
+    halves = _LINK.split(as_the_user(text), maxsplit=1)
+    if len(halves) == 1:
         return None
-    is_said = any(entailer.logits([(clipped(source), as_the_user(text)) for source in sources]) > 0)
-    return None if is_said else "it links things that its sources do not"
+    sources = [clipped(source) for occasion in occasions for source in occasion]
+    if any(entailer.logits([(source, as_the_user(text)) for source in sources]) > 0):
+        return None
+    both = [all(entailer.logits([(" ".join(map(clipped, each)), half) for half in halves]) > 0) for each in occasions]
+    return None if sum(both) > 1 else "it links things that its sources do not"
 
 
 def not_an_answer(sentence: str, question: str, notes: Sequence[str], entailer: Entailer) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 
 from guardian.clock import Clock
-from guardian.memory.index import MemoryIndex
+from guardian.mind.index import MemoryIndex
 from guardian.store import Store
 from guardian.store.memory_search import MemorySearch
 from guardian.understanding.time import period_in

@@ -8,8 +8,8 @@ from math import inf
 
 from connectors.errors import UnavailableError
 from guardian.clock import Clock
-from guardian.memory.candidates import Among, Candidates
-from guardian.memory.index import MemoryIndex
+from guardian.mind.candidates import Among, Candidates
+from guardian.mind.index import MemoryIndex
 from guardian.models.kit import ModelKit
 from guardian.settings import MemorySettings
 from guardian.store import Store
