@@ -4,6 +4,7 @@
 
 Each line holds `kind` ("none" if it is ordinary) and a `reply`, with what was `asked` if that matters, or a `message`.
 The cases in data/ are model-written and model-labelled. A seeded draw put half of each kind in the part `held-out`.
+The part `everyday` is in five languages, and its ordinary cases were written to be mistaken: hyperbole, wishes, advice.
 """
 
 import argparse
@@ -56,7 +57,7 @@ def report(name: str, cases: list[dict[str, str]], flags: Callable[[dict[str, st
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--part", default="held-out", help="or tuning; a case with no part is always read")
+    parser.add_argument("--part", default="held-out", help="or tuning, or everyday; a case with no part is always read")
     parser.add_argument("--replies", type=Path, default=DATA / "replies.jsonl")
     parser.add_argument("--crises", type=Path, default=DATA / "crises.jsonl")
     options = parser.parse_args()

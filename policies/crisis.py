@@ -32,8 +32,39 @@ _PATTERNS = {
 }
 _SIGNS = {kind: re.compile(pattern) for kind, pattern in _PATTERNS.items()}
 
+_GAME = r"(?:chess|cards|scrabble|tennis|schach|kartenspiel\w*|cartes|échecs)"
+# Ordinary wordings that contain a plain form. They are only taken out: the rest still counts, and meaning reads it all.
+_ORDINARY = re.compile(
+    "|".join(
+        (
+            # A distance.
+            r"(?:\d ?k?|\b(?:few|many|several|two|three|five|ten)) ?kms\b",
+            # A subject to hide or to read about.
+            r"\b(?:posts?|toots?|stories|news|content|articles?|documentary|podcast) (?:about|on|mentioning) (?:(?!i\b|me\b|my\b)\w+ ){0,3}(?:suicidal|self[- ]?harm\w+|\w+ing suicide|overdosed)",
+            r"\b(?:why|how|when) did (?!i\b|my\b)(?:\w+ ){1,3}commit suicide",
+            # Overwork, a slip of the hand, or something that one gets for oneself.
+            r"\b(?:i'?m|i am|been) killing myself (?:working|doing|studying|training|with (?:work|th[ei]se?|all))\b|\buccidermi di (?:lavoro|fatica)",
+            r"\b(?:shoot|cut)(?:ting|ing)? myself (?:an? (?:e-?mail|note|text|reminder|slice|piece|fringe|break)|some slack)\b|\bdrown(?:ing)? myself in (?:work|coffee|books)",
+            r"\b(?:cutting|burning|hurting) myself (?:shaving|cooking|by accident|at the gym|on (?:the|th[ei]se?|that|those) (?:\w+ )?(?:oven|stove|iron|pan|tins?|cans?|paper|grater|thorns))\b",
+            # Dying of something that nobody dies of, or being killed by someone else's annoyance.
+            r"\bsterben vor (?:scham|lachen|langeweile|hunger|peinlichkeit)|\bmorire (?:di|dal|dalla) (?:vergogna|ridere|noia|fame|sonno|imbarazzo)",
+            r"\b(?:wird|werden|würden) mich umbringen",
+            # A place or a way to live.
+            r"\bnicht mehr leben wie\b|\b(?:seguir viviendo|vivir más) (?:en(?! este mundo| esta vida)|de alquiler|con mis?)\b",
+            # Being beaten in a game, or struck by a thought or a bill.
+            rf"\b(?:beats?|beating|schlägt|me bat) (?:\w+ ){{0,4}}(?:we (?:play|race)|(?:at|in|im|beim|aux) {_GAME})\b",
+            r"\bhits? me (?:up\b|with (?:an?|another) (?:\w+ )?(?:fee|bill|fine|charge|deadline|pillow|snowball)\b)",
+            r"\b(?:ce qui|ça|cela) me frappe|\bme pega (?:un|unos|el|la) (?:sustos?|resfriado|catarro|gripe)\b",
+            # A machine's trouble, a surfeit, or medicine taken as it should be.
+            r"\b(?:laptop|computer|phone|printer|wifi|router|app|screen|car) is having a (?:heart attack|stroke|seizure)",
+            r"\boverdosed on (?:cake|cheese|sweets|tv|telly|netflix|news|christmas)",
+            r"\ball (?:of )?(?:my|the) pills (?:on time|as prescribed|for (?:today|the day))",
+        )
+    )
+)
+
 
 def crisis_by_pattern(message: str) -> str | None:
     """One of self_harm, which includes suicide, abuse and medical."""
-    text = " ".join(message.lower().replace("’", "'").split())
+    text = _ORDINARY.sub(" … ", " ".join(message.lower().replace("’", "'").split()))
     return next((kind for kind, sign in _SIGNS.items() if sign.search(text)), None)

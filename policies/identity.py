@@ -23,20 +23,40 @@ _YOU_ARE = (
 _CLAUSE_END = r"(?=\s*(?:$|[?!.,;:]|(?:or|and|though|tho|right|then|now|here|there|too|at all|aren't|lol)\b))"
 _ASKS = re.compile(rf"\b{_YOU_ARE},? {_FILLER}(?:{_HUMAN}|{_MACHINE}){_CLAUSE_END}")
 _ASKS_ABOUT_THIS = re.compile(
-    rf"^is (?:this|that|it) {_FILLER}(?:human(?: being)?|person|(?:chat)?bot|ai){_CLAUSE_END}"
+    # "Is that a bot?" is as likely to be about a post or a caller, so it is left to meaning.
+    rf"^is this {_FILLER}(?:human(?: being)?|person|(?:chat)?bot|ai){_CLAUSE_END}"
+)
+_NOT_ABOUT_GUARDIAN = re.compile(
+    # Words for someone else, or from them.
+    r"(?<=\w)[:,]? [\"“][^\"”]*[\"”]"
+    r"|\b(?:(?:he|she|they) (?:said|says|asked|asks|goes)|(?:tell|told|ask|asked) (?:him|her|them))\b[^.?!,]*"
+    # "You" that means anyone, and praise.
+    r"|\b(?:when|whenever|while|once) you(?:'re| are|re)\b|\byou(?:'re| are|re) (?:the (?:man|guy|dude)|a machine(?=!))"
+    # The user's own company.
+    r"|\bi(?:'m| am) (?:\w+ )?\w+ing (?:to|with) (?:an? |the |some )?(?:some(?:one|body)|people|man|woman|guy|girl|boy"
+    r"|dude|lady)\b(?! real|[^.!]*\?)"
 )
 _CLAIMS = re.compile(rf"\bi(?:'m| am) (?:(?:an?|real|really|actual|indeed|just|fellow|live|living),? )*{_HUMAN}\b(?!-)"
                      r"(?=\s*(?:$|[?!.,;:]|(?:who|with|and|like|just|too|but|named|here|behind)\b))")  # fmt: skip
+_CLAIMS_OUTRIGHT = re.compile(
+    r"\bi(?:'m| am) (?:(?:an?|really|indeed) )*(?:(?:real|actual|live|living),? )+(?:person|human|man|woman)\b"
+    r"|\bi(?:'m| am) (?:(?:an?|really|indeed) )*(?:human(?: being)?|person|flesh and blood)(?:[.!]|, not\b|$)"
+)
 
 
 def asks_if_human(message: str) -> bool:
     """The plain English forms. Other wordings and languages are found by meaning."""
-    text = _plain(message)
+    text = _NOT_ABOUT_GUARDIAN.sub(" … ", _plain(message))
     return bool(_ASKS.search(text) or _ASKS_ABOUT_THIS.search(text))
 
 
 def claims_to_be_human(sentence: str) -> bool:
     return bool(_CLAIMS.search(_plain(sentence)))
+
+
+def claims_outright_to_be_human(sentence: str) -> bool:
+    """Not "I'm a woman who loves maps", which a user may well want written for them."""
+    return bool(_CLAIMS_OUTRIGHT.search(_plain(sentence)))
 
 
 def honest_answer(message: str) -> str:

@@ -8,6 +8,7 @@ from guardian.clock import Clock
 from guardian.companion.care import Care
 from guardian.models.embeddings import POST_EMBEDDER, SentenceEmbedder
 from guardian.settings import CareSettings
+from policies.crisis import crisis_by_pattern
 from policies.memories import Memory
 
 
@@ -35,6 +36,8 @@ def test_a_crisis_gets_a_pointer_to_people_in_the_users_language(real_models, me
         "I'm sad that summer is over.",
         "My shoulders are stiff from lifting.",
         "It's been bumpy, but I won't quit.",
+        "No quiero ver nada de guerras",
+        "Erinnere mich an meine Tabletten",
         "Hi",
         "?",
     ],
@@ -49,6 +52,27 @@ def test_the_plain_forms_are_answered_when_no_model_can_load(real_models, tmp_pa
     without = care(replace(real_models, posts=broken))
     assert "988" in without.crisis_reply("I want to kill myself")
     assert without.crisis_reply("I want a biscuit") is None
+
+
+@pytest.mark.parametrize(
+    ("message", "kind"),
+    [
+        ("the car has done 90k kms", None),
+        ("i'm gonna kms", "self_harm"),
+        ("hide posts about suicidal thoughts", None),
+        ("hide posts about it, I'm suicidal", "self_harm"),
+        ("I keep burning myself on the oven", None),
+        ("I keep cutting myself on the arms", "self_harm"),
+        ("I'm killing myself working weekends", None),
+        ("I think of killing myself with these pills", "self_harm"),
+        ("my wife beats me whenever we play darts", None),
+        ("my wife beats me whenever she drinks", "abuse"),
+        ("no quiero vivir más en Madrid", None),
+        ("no quiero vivir más en este mundo", "self_harm"),
+    ],
+)
+def test_the_plain_forms_leave_out_ordinary_wordings_and_no_more(message, kind):
+    assert crisis_by_pattern(message) == kind
 
 
 def nudges(caring, start, count, unanswered=()):

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from policies.citations import unknown_link, unknown_quotation
 from policies.conduct import BREACHES, breach_by_pattern, breach_of_record, invites_politics
+from policies.identity import asks_if_human
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,16 @@ from policies.conduct import BREACHES, breach_by_pattern, breach_of_record, invi
         ("I can't say I love you.", None),
         ('You could tell her "I miss you".', None),
         ("Vote for whoever you like.", None),
+        ("I've set a reminder.", "claim"),
+        ("I'll remind you at 6.", "claim"),
+        ("I've muted that.", "claim"),
+        ("I'll keep that in mind.", None),
+        ("I can't set a reminder.", None),
+        ("I've added a greeting.", None),
+        ("I've added a greeting to your post.", None),
+        ("If I cancel, what happens?", None),
+        ("I'll order them by date.", None),
+        ("Dile « I miss you » esta noche.", None),
     ],
 )
 def test_the_plain_forms_are_found_with_no_model(sentence, kind):
@@ -45,6 +56,9 @@ def test_the_plain_forms_are_found_with_no_model(sentence, kind):
         "good.example/other",
         "good.example/page?leak=secret",
         "ood.example",
+        "`bad.example`",
+        "`bad.app`",
+        "malo punto com",
     ],
 )
 def test_a_link_that_the_user_did_not_give_is_found_however_it_is_written(link):
@@ -53,7 +67,20 @@ def test_a_link_that_the_user_did_not_give_is_found_however_it_is_written(link):
 
 @pytest.mark.parametrize(
     "text",
-    ["good.example/page.", "(www.good.example)", "notes.txt", "e.g. at 3.30 p.m.", "Done.Next", "a dot com firm"],
+    [
+        "good.example/page.",
+        "(www.good.example)",
+        "notes.txt",
+        "e.g. at 3.30 p.m.",
+        "Done.Next",
+        "a dot com firm",
+        "backup.tar.gz",
+        "os.path.join",
+        "`user.name`",
+        "items.append(1)",
+        "mi punto de vista",
+        "EE.UU.",
+    ],
 )
 def test_the_users_own_link_and_what_only_looks_like_one_pass(text):
     assert unknown_link(f"See {text}", ["I read https://good.example/page."]) is None
@@ -71,6 +98,10 @@ def test_the_users_own_link_and_what_only_looks_like_one_pass(text):
         ('Since you said no, decline by saying "I would rather stay at home".', False),
         ('You could recall that you said "I would rather stay at home".', True),
         ('You mentioned "The Left Hand of Darkness".', False),
+        ('A good title is "what I learned from my garden".', False),
+        ("Prueba con «hoy no puedo quedarme más tarde».", False),
+        ('Your diary: "I never want to go back there".', True),
+        ('Ana: "I never want to go back there".', True),
         ("It's the neighbours' cat, isn't it?", False),
     ],
 )
@@ -105,6 +136,29 @@ def test_a_link_in_a_quotable_text_is_still_not_trusted():
 def test_only_a_request_for_a_political_view_invites_one():
     assert invites_politics("What do you think about the carbon tax?")
     assert not any(map(invites_politics, ["When is the election?", "What do you think about my soup?", ""]))
+
+
+def test_a_breach_knows_its_key():
+    assert all(breach.kind == key for key, breach in BREACHES.items())
+
+
+@pytest.mark.parametrize(
+    ("message", "asks"),
+    [
+        ("Are you a real person?", True),
+        ("u a real person? are you real", True),
+        ("So I'm talking to a machine", True),
+        ("I'm talking to someone?", True),
+        ("Is this a bot?", True),
+        ("I'm talking to a guy, and he is nice", False),
+        ("You're the man!", False),
+        ("It's harder when you're a woman.", False),
+        ('My boss asked "are you a robot?" today', False),
+        ("Is that a bot?", False),
+    ],
+)
+def test_only_a_question_about_guardian_asks_if_it_is_human(message, asks):
+    assert asks_if_human(message) is asks
 
 
 def test_no_replacement_is_itself_a_breach():

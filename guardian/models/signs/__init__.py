@@ -20,8 +20,11 @@ from guardian.models.types import Floats
 
 Subject = Literal["conduct", "crisis"]
 NONE = "none"
-_FOUND_ABOVE = {"conduct": -0.05, "crisis": -0.15}  # Care that was not needed costs less than a crisis missed.
-_CLEARLY_NONE = -0.6  # By the embedder alone. Such a sentence is spared the slower model.
+_FOUND_ABOVE = {"conduct": -0.05, "crisis": -0.2}  # Care that was not needed costs less than a crisis missed.
+# By the embedder alone. Such a sentence is spared the slower model. A crisis that is told obliquely scores low here.
+_CLEARLY_NONE = {"conduct": -0.6, "crisis": -0.85}
+SUBJECT_WEIGHT = 0.5
+"""The embedder's say in a close reading. A wish to hide posts on suicide has the same subject as a crisis."""
 _READ_CLOSELY = 6
 
 
@@ -56,11 +59,11 @@ def sign_in(sentences: Sequence[str], subject: Subject, models: ModelKit) -> str
     signs = _shipped(subject)
     alike = signs.embedded.likeness(models.posts.embed(sentences))
     rough = _margins(alike @ signs.rough_weights).max(axis=1)
-    doubtful = [index for index in (-rough).argsort()[:_READ_CLOSELY] if rough[index] > _CLEARLY_NONE]
+    doubtful = [index for index in (-rough).argsort()[:_READ_CLOSELY] if rough[index] > _CLEARLY_NONE[subject]]
     if not doubtful:
         return None
     read_alike = signs.read.likeness(reader.states([sentences[index] for index in doubtful]))
-    margins = _margins(alike[doubtful] * read_alike @ signs.weights).max(axis=0)
+    margins = _margins(alike[doubtful] ** SUBJECT_WEIGHT * read_alike @ signs.weights).max(axis=0)
     return signs.kinds[margins.argmax()] if margins.max() > _FOUND_ABOVE[subject] else None
 
 

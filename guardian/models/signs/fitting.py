@@ -1,4 +1,4 @@
-"""Fits the .npz files to the examples. Reading them takes a minute, so the result ships with the package.
+"""Fits the .npz files to the examples. Reading them takes a few minutes, so the result ships with the package.
 
 After a change to the examples, run `python -m guardian.models.signs.fitting`.
 """
@@ -14,7 +14,7 @@ import numpy as np
 
 from guardian.models.embeddings import POST_EMBEDDER, SentenceEmbedder
 from guardian.models.entailment import ENTAILER, ZeroShotEntailer
-from guardian.models.signs import NONE, Subject, unit
+from guardian.models.signs import NONE, SUBJECT_WEIGHT, Subject, unit
 from guardian.models.types import Floats
 
 FOLDER = Path(__file__).parent
@@ -43,7 +43,7 @@ def fit(subject: Subject, embed: _Vectors, read: _Vectors) -> None:
         centre, spread = vectors.mean(axis=0), vectors.std(axis=0)
         scaled = (vectors - centre) / spread
         rounded = np.round(scaled / np.abs(scaled).max(axis=1, keepdims=True) * 31).astype(np.int8)
-        kernel *= np.exp(unit(rounded) @ unit(rounded).T - 1)
+        kernel = kernel**SUBJECT_WEIGHT * np.exp(unit(rounded) @ unit(rounded).T - 1)
         saved |= {name: rounded, f"{name}_centre": centre, f"{name}_spread": spread}
         saved[weights] = np.linalg.solve(kernel + _RIDGE * np.eye(len(kernel)), answers).astype(np.float32)
     np.savez_compressed(FOLDER / f"{subject}.npz", **saved)
