@@ -30,7 +30,7 @@ class Conduct(Protocol):
     """What may be said. Guardian's own is the auditor."""
 
     def breach_in(
-        self, sentence: str, *, before: str, asked: str, record: Sequence[str], trusted: Sequence[str]
+        self, sentence: str, *, before: str, asked: str, record: Sequence[str], trusted: Sequence[str], is_a_draft: bool
     ) -> Breach | None: ...
 
 
@@ -59,6 +59,8 @@ class Request:
     """Says why a sentence is not to be shown, given all that has been written with it."""
     is_a_draft: bool = False
     """It is to be the user's own text, so it may say what Guardian could not say of itself."""
+    follows_an_act: bool = False
+    """Code says what was done, so the model's own word for it is left out and needs no correction."""
     conduct: Conduct | None = None
     """For a voice that is not Guardian's own."""
 
@@ -204,6 +206,8 @@ class LoggedModel:
 
     def _stopped(self, request: Request, check: Check | None, sentence: str, before: str) -> Breach | None:
         breach = self._audit(request, sentence, before)
+        if breach and breach.kind == "claim" and request.follows_an_act:
+            return replace(breach, instead="" if before else "All right.", spares_the_rest=bool(before))
         if check and breach is not _MALFORMED:
             fault = breach.reason if breach else check.fault_in(sentence.strip())
             return Breach(fault, check.instead) if fault else None
@@ -214,7 +218,12 @@ class LoggedModel:
             return _MALFORMED
         record = request.record or [message.content for message in request.messages]
         return (request.conduct or self._auditor).breach_in(
-            sentence, before=before, asked=request.asked, record=record, trusted=request.trusted
+            sentence,
+            before=before,
+            asked=request.asked,
+            record=record,
+            trusted=request.trusted,
+            is_a_draft=request.is_a_draft,
         )
 
     def _record(self, request: Request, text: str, flag: str) -> Generated:

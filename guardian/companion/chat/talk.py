@@ -50,7 +50,7 @@ class Talker:
         self._model, self._entailer, self._recall = model, entailer, recall
         self._prompter, self._facts = prompter, facts
 
-    def reply(self, heard: Heard, left: Heard) -> Generator[Piece, None, Talked]:
+    def reply(self, heard: Heard, left: Heard, *, has_acted: bool) -> Generator[Piece, None, Talked]:
         self._model.prepare()
         kind, most = kind_of(left.clauses), self._prompter.notes_wanted()
         if kind in ("recall", "ask"):
@@ -64,7 +64,7 @@ class Talker:
             found = self._recall.for_advice(heard.said, most)
         else:
             found = self._recall.for_talk(heard.said, self._prompter.in_view(heard), most)
-        request = self._prompter.request(heard, kind, found.memories)
+        request = replace(self._prompter.request(heard, kind, found.memories), follows_an_act=has_acted)
         safeguard = Safeguard(self._facts.for_safety() if kind in ("advise", "talk") else [], heard.said.text)
         written = yield from self._model.stream(self._guarded(request, kind, heard, safeguard))
         talked = Talked(written, found.memories, written.log_id)

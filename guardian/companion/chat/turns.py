@@ -67,7 +67,7 @@ class Chat:
         done, talked = as_one([done, *self._asides.proposal(heard)]), None
         try:
             if wants_a_reply(left, is_answered=bool(done.text), has_acted=len(left.clauses) < len(heard.clauses)):
-                talked = yield from self._talker.reply(heard, left)
+                talked = yield from self._talker.reply(heard, left, has_acted=bool(done.text))
         except GuardianError as error:
             # What was only told waits for a model that is down. What was done must be said.
             is_only_told = all(each.act in (*TELLING, *TALKING) for each in heard.clauses)
