@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -15,6 +15,7 @@ _IMPORTANCE_WEIGHT = 0.04
 _RECENCY_WEIGHT = 0.025
 _WORDS_SHARE = 0.25
 _FADE_PER_TURN = 0.9
+_TURNS_AROUND = 10
 _FIT_LIMIT = 12
 _WORDS_OF_ASKING = re.compile(
     r"say|said|tell|told|talk\w*|writ\w+|wrote|mention\w*|discuss\w*|happen\w*|remember|remind|doing|get|up|news|\w*thing|all"
@@ -39,6 +40,8 @@ class Match:
 
     words: float
     meaning: float
+    distinction: float = 0.0
+    """How much more like it in meaning than the other candidates are."""
 
     @property
     def strength(self) -> float:
@@ -69,24 +72,43 @@ def is_by_asked_speaker(memory: Memory, query_words: set[str]) -> bool:
     return memory.is_users_own and not query_words.isdisjoint({"i", "my", "me"})
 
 
+def in_first_person(query: str, speakers: Collection[str]) -> str:
+    """As those speakers would ask it of themselves. Nobody says their own name, so it only matches talk to them."""
+    names = "|".join(re.escape(word) for speaker in speakers for word in key_words(speaker))
+    named = rf"\b(?:{names})(?: (?:{names}))*\b(['’]s\b)?"
+    return re.sub(named, lambda name: "my" if name[1] else "I", query, flags=re.IGNORECASE) if names else query
+
+
+def around(memory: Memory, scores: Mapping[int, float]) -> dict[int, float]:
+    """From scores by id in its conversation, those by distance. Turns are stored in order, so ids tell that."""
+    own = int(memory.id)
+    steps = range(-_TURNS_AROUND, _TURNS_AROUND + 1) if memory.conversation else [0]
+    return {step: scores[own + step] for step in steps if own + step in scores}
+
+
 def best_nearby(strength_by_distance: Mapping[int, float]) -> float:
     """A subject lasts for some turns, so a good match speaks for those around it."""
-    return max(strength * _FADE_PER_TURN ** abs(turns) for turns, strength in strength_by_distance.items())
+    return max((each * _FADE_PER_TURN ** abs(turns) for turns, each in strength_by_distance.items()), default=0.0)
 
 
-def relevance_of(memory: Memory, signals: Signals, fit: float | None, *, reranking: bool) -> float:
-    """A memory that the reranker had no time for counts as the worst fit."""
+def fitness_of(fit: float) -> float:
+    return min(1.0, max(0.0, 0.5 + fit / (2 * _FIT_LIMIT)))
+
+
+def relevance_of(memory: Memory, signals: Signals, fitness: Mapping[int, float], *, reranking: bool) -> float:
+    """`fitness` is by distance in turns. A memory that the reranker had no time for counts as the worst fit."""
     substance = math.log(min(max(len(memory.text), 20), 300) / 20, 15)
-    fitness = 0.0 if fit is None else min(1.0, max(0.0, 0.5 + fit / (2 * _FIT_LIMIT)))
     weighted = [
         (1.0, signals.best_nearby),
         (0.3, signals.match.strength),
+        (0.4, signals.match.distinction),
         (0.25, signals.turn_before),
         (0.1, signals.turn_after),
         (0.25, signals.by_asked_speaker),
         (0.4, signals.in_asked_period),
         (0.1, substance),
-        (0.5 if reranking else 0.0, fitness),
+        (0.2 if reranking else 0.0, fitness.get(0, 0.0)),
+        (0.4 if reranking else 0.0, best_nearby(fitness)),
     ]
     return sum(weight * signal for weight, signal in weighted) / sum(weight for weight, _ in weighted)
 

@@ -6,19 +6,18 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 
 from guardian.clock import Clock
-from guardian.memory.index import MemoryIndex
+from guardian.memory.index import Likeness, MemoryIndex
 from guardian.store import Store
 from guardian.store.memory_search import MemorySearch
 from guardian.understanding.time import period_in
 from policies.memories import Memory
-from policies.retrieval import Match, Signals, best_nearby, is_by_asked_speaker, names_a_topic
+from policies.retrieval import Match, Signals, around, best_nearby, in_first_person, is_by_asked_speaker, names_a_topic
 from policies.words import key_words
 
 Among = Callable[[Memory], bool]
 
 _EACH_WAY = 200
 _WITH_NEIGHBOURS = 30
-_TURNS_AROUND = 10
 _MAX_QUERY_WORDS = 32
 
 
@@ -30,22 +29,28 @@ class Candidates:
         self._query_words = set(re.findall(r"\w+", query.lower()))
         asked = period_in(query, clock.today())
         period = (day, day) if day else asked and (asked.first, asked.last)
-        topic = (asked.cut_from(query) if asked else query).lower()
+        topic = asked.cut_from(query) if asked else query
         self._span = (clock.span(period[0])[0], clock.span(period[1])[1]) if period else None
         words = key_words(topic if names_a_topic(topic) else query)[:_MAX_QUERY_WORDS]
         self._by_words = self._search.by_words(words, _EACH_WAY, self._span)
-        self._by_meaning = index.nearest(query, _EACH_WAY)
-        self._least_meaning = min(self._by_meaning.values(), default=0.0)
         self.memories: dict[str, Memory] = {}
         self._take(self._search.weightiest_in(self._span, _EACH_WAY) if self._span else ())
         if self._span and not names_a_topic(topic):  # "What did I say last Tuesday?" is about that day alone.
             self._among = lambda memory: among(memory) and self.in_asked_period(memory)
-        self._take(self._by_words | self._by_meaning)
+        self._take(self._by_words)
+        speakers = {each.speaker for each in self.memories.values() if each.speaker and self._is_asked_about(each)}
+        wordings = [query, in_first_person(topic, speakers)] if speakers else [query]
+        self._by_meaning = index.compare(wordings, _EACH_WAY)
+        self._least_meaning = min((each[0].meaning for each in self._by_meaning.values()), default=0.0)
+        self._take(self._by_meaning)
         self._best_words = max((self._by_words.get(each, 0.0) for each in self.memories), default=0.0) or 1.0
 
     def match(self, memory_id: str) -> Match:
         words = self._by_words.get(memory_id, 0.0) / self._best_words
-        return Match(words, self._by_meaning.get(memory_id, self._least_meaning))
+        by_wording = self._by_meaning.get(memory_id, [Likeness(self._least_meaning, 0.0)])
+        if not self._is_asked_about(self.memories[memory_id]):  # In anyone else's words, "I" is someone else.
+            return Match(words, *by_wording[0])
+        return Match(words, max(each.meaning for each in by_wording), max(each.distinction for each in by_wording))
 
     def in_asked_period(self, memory: Memory) -> bool:
         return self._span is not None and self._span[0] <= memory.at < self._span[1]
@@ -69,18 +74,19 @@ class Candidates:
         return {each: self._signals(memory, strengths[memory.conversation]) for each, memory in self.memories.items()}
 
     def _signals(self, memory: Memory, strengths: Mapping[int, float]) -> Signals:
-        """Turns are stored in order, so the difference of two ids says how far apart they were said."""
-        own, least = int(memory.id), Match(0.0, self._least_meaning).strength
-        steps = range(-_TURNS_AROUND, _TURNS_AROUND + 1) if memory.conversation else [0]
-        around = {step: strengths[own + step] for step in steps if own + step in strengths}
+        nearby, least = around(memory, strengths), Match(0.0, self._least_meaning).strength
         return Signals(
             match=self.match(memory.id),
-            best_nearby=best_nearby(around),
-            turn_before=around.get(-1, least),
-            turn_after=around.get(1, least),
+            best_nearby=best_nearby(nearby),
+            turn_before=nearby.get(-1, least),
+            turn_after=nearby.get(1, least),
             by_asked_speaker=is_by_asked_speaker(memory, self._query_words),
             in_asked_period=self.in_asked_period(memory),
         )
+
+    def _is_asked_about(self, memory: Memory) -> bool:
+        """Whether the query has its speaker's name."""
+        return bool(memory.speaker) and is_by_asked_speaker(memory, self._query_words)
 
     def _take(self, ids: Iterable[str | None]) -> bool:
         """Whether any of them was new and wanted."""

@@ -1,11 +1,16 @@
 """Keeps the memories' vectors in step with the record."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
 
 from connectors.errors import UnavailableError
 from guardian.models.kit import ModelKit
+from guardian.models.types import Floats
 from guardian.settings import MemorySettings
 from guardian.store import Store
 from guardian.store.vectors import DamagedIndexError, VectorIndex
@@ -15,6 +20,7 @@ from policies.supersession import changes_told_in
 BATCH = 64
 _BEFORE_A_SEARCH = 16
 _FAMILY = "memories-"
+_ENOUGH_TO_COMPARE = 20
 _log = logging.getLogger(__name__)
 
 
@@ -27,8 +33,19 @@ class _Habits:
     unrelated: float = 0.05
     close: float = 0.7
 
+    def closeness(self, cosine: float) -> float:
+        return min(1.0, max(0.0, (cosine - self.unrelated) / (self.close - self.unrelated)))
+
 
 _E5 = _Habits("query: ", "passage: ", 0.72, 0.90)
+
+
+class Likeness(NamedTuple):
+    """Of a memory to a query, each from 0 to 1."""
+
+    meaning: float
+    distinction: float
+    """The same, once what all the nearest memories share is taken away. Small talk is fairly close to every query."""
 
 
 @dataclass(frozen=True)
@@ -58,18 +75,24 @@ class MemoryIndex:
 
     def nearest(self, query: str, limit: int) -> dict[str, float]:
         """Closeness in meaning by id, from 0 to 1. Empty while the index or its model cannot be used."""
-        habits = self._habits
-        try:
-            self._store.work.finish(self._put(self._just_added()))
-            self._notice_gaps()
-            cosines = self.vectors.nearest(self._embedder.embed([habits.query + query])[0], limit)
-        except UnavailableError as error:
-            _log.warning("Searching by words alone. %s", error)
-            if isinstance(error, DamagedIndexError):
-                self._store.work.add("check_index")
-            return {}
-        scale = habits.close - habits.unrelated
-        return {each: min(1.0, max(0.0, (cosine - habits.unrelated) / scale)) for each, cosine in cosines.items()}
+        with self._unless_unavailable():
+            cosines = self.vectors.nearest(self._ask([query])[0], limit)
+            return {each: self._habits.closeness(cosine) for each, cosine in cosines.items()}
+        return {}
+
+    def compare(self, wordings: Sequence[str], limit: int) -> dict[str, list[Likeness]]:
+        """The memories nearest to one query, with their likeness to each wording of it. Empty when `nearest` is."""
+        with self._unless_unavailable():
+            asked = self._ask(wordings)
+            ids = self.vectors.nearest(_unit(asked.mean(axis=0)), limit)
+            if stored := self.vectors.get(ids):
+                vectors = np.stack(list(stored.values()))
+                cosines, distinctions = (vectors @ asked.T).tolist(), _distinctions(vectors, asked).tolist()
+                return {
+                    each: list(map(Likeness, map(self._habits.closeness, cosines[row]), distinctions[row]))
+                    for row, each in enumerate(stored)
+                }
+        return {}
 
     def progress(self) -> IndexProgress:
         total = self._store.memories.count()
@@ -99,6 +122,20 @@ class MemoryIndex:
         self._store.work.add("index", recorded - indexed)
         self.vectors.tidy(for_search=True)
         return tasks
+
+    def _ask(self, queries: Sequence[str]) -> Floats:
+        self._store.work.finish(self._put(self._just_added()))
+        self._notice_gaps()
+        return self._embedder.embed([self._habits.query + each for each in queries])
+
+    @contextmanager
+    def _unless_unavailable(self) -> Iterator[None]:
+        try:
+            yield
+        except UnavailableError as error:
+            _log.warning("Searching by words alone. %s", error)
+            if isinstance(error, DamagedIndexError):
+                self._store.work.add("check_index")
 
     def _just_added(self) -> list[Task]:
         """So that what was just said can be found at once. A search does not wait for a large import."""
@@ -131,3 +168,16 @@ class MemoryIndex:
         if stored < due:
             self._store.work.add("check_index")
         return stored
+
+
+def _distinctions(vectors: Floats, asked: Floats) -> Floats:
+    """A few memories say little about what is usual: their mean is mostly their subject."""
+    if len(vectors) < _ENOUGH_TO_COMPARE:
+        return np.zeros((len(vectors), len(asked)), dtype=np.float32)
+    usual = vectors.mean(axis=0)
+    return np.clip(_unit(vectors - usual) @ _unit(asked - usual).T, 0, 1)
+
+
+def _unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-4)
+    return scaled

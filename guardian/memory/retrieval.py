@@ -1,6 +1,7 @@
 """Finds memories by their words and their meaning together, and lets a cross-encoder read the best."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -14,7 +15,7 @@ from guardian.models.kit import ModelKit
 from guardian.settings import MemorySettings
 from guardian.store import Store
 from policies.memories import Memory, MemoryKind
-from policies.retrieval import Parts, Signals, papers_parts, parts_of, relevance_of
+from policies.retrieval import Parts, Signals, around, fitness_of, papers_parts, parts_of, relevance_of
 from policies.supersession import asks_about_the_past
 
 _RERANKED = 18
@@ -82,8 +83,14 @@ class Retriever:
     def _ranked(
         self, query: str, memories: Mapping[str, Memory], signals: Mapping[str, Signals], fits: Mapping[str, float]
     ) -> list[Found]:
+        fitness: dict[str | None, dict[int, float]] = defaultdict(dict)
+        for each, fit in fits.items():
+            fitness[memories[each].conversation][int(each)] = fitness_of(fit)
         relevance = {
-            each: relevance_of(memories[each], signals[each], fits.get(each), reranking=bool(fits)) for each in signals
+            each: relevance_of(
+                memory, signals[each], around(memory, fitness[memory.conversation]), reranking=bool(fits)
+            )
+            for each, memory in memories.items()
         }
         fits = dict(fits)
         if not asks_about_the_past(query):

@@ -6,6 +6,7 @@ import pytest
 from connectors.errors import InputError, UnavailableError
 from guardian.models.reranking import RERANKER
 from guardian.store.memories import NewMemory
+from policies.retrieval import in_first_person
 from tests.support.fakes import WordReranker
 from tests.support.notes import found, note
 from tests.support.posts import settle
@@ -88,6 +89,58 @@ def test_an_answer_is_found_through_the_turn_that_asked_for_it(app):
     note(app, "Which greyhound name did you choose?", "Biscuit!", conversation="dogs")
 
     assert found(app, "greyhound name")[:2] == ["Which greyhound name did you choose?", "Biscuit!"]
+
+
+def test_a_turn_that_fits_speaks_for_its_own_conversation_alone(app, open_app):
+    reranker = WordReranker()
+    app = open_app(models=replace(app.models, reranker=reranker))
+    note(app, "Which greyhound?", "Biscuit!", conversation="dogs")
+    note(app, "Kettles break.", conversation="other")
+
+    def relevance():
+        return {each.memory.text: each.parts.relevance for each in app.retriever.search("greyhound")}
+
+    fitting = relevance()
+    reranker.logits = lambda _, texts: WordReranker().logits("", texts)
+    unfitting = relevance()
+
+    assert fitting["Biscuit!"] > unfitting["Biscuit!"]
+    assert fitting["Kettles break."] == unfitting["Kettles break."]
+
+
+@pytest.mark.parametrize(
+    ("query", "speaker", "reworded"),
+    [
+        ("Where is Jo’s job?", "Jo", "Where is my job?"),
+        ("did jo march meet Joan?", "Jo March", "did I meet Joan?"),
+        ("Who is there?", "(*)", "Who is there?"),
+    ],
+)
+def test_a_speakers_name_becomes_the_first_person(query, speaker, reworded):
+    assert in_first_person(query, [speaker]) == reworded
+
+
+def test_only_the_named_speakers_words_are_matched_in_the_first_person(open_app, real_models):
+    app = open_app(models=real_models)
+    note(app, "My birthday is in May.")
+
+    def meanings():
+        return {each.memory.speaker: each.parts.meaning for each in app.retriever.search("When is Jo's birthday?")}
+
+    alone = meanings()[None]
+    note(app, "My birthday is in June.", speaker="Jo")
+
+    assert meanings()[None] == pytest.approx(alone, abs=0.001)
+    assert found(app, "When is Jo's birthday?")[0] == "My birthday is in June."
+
+
+def test_what_all_the_nearest_memories_share_sets_none_apart(app):
+    *alike, odd = note(app, *(f"garlic {number}" for number in range(30)), "garlic harvest")
+    settle(app)
+    likeness = app.index.compare(["garlic harvest"], 200)
+
+    assert likeness[alike[0].id][0].meaning > 0.5
+    assert (likeness[alike[0].id][0].distinction, likeness[odd.id][0].distinction) == pytest.approx((0, 1), abs=0.01)
 
 
 def test_last_tuesday_is_the_users_own_tuesday(open_app):
