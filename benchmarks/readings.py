@@ -38,6 +38,7 @@ PEOPLE = [
 EMBEDDER = SentenceEmbedder(POST_EMBEDDER)
 
 Outcome = tuple[str, list[Wish]]
+seconds: list[float] = []
 
 
 def read(text: str) -> list[Wish]:
@@ -81,7 +82,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--doubt", type=float, nargs="+", default=[tagging.DOUBT], help="thresholds to try")
     parser.add_argument("--show", action="store_true", help="list the sentences that were not read rightly")
-    args, seconds = parser.parse_args(), []
+    args = parser.parse_args()
     for tagging.DOUBT in args.doubt:
         print(f"Asking at a chance of {tagging.DOUBT}")
         for section, wishes in sections_of(DATA / "wishes.txt").items():

@@ -23,6 +23,8 @@ Draft = tuple[Value, Mapping[str, StoredScore]]
 _ANCESTORS = 3
 _VERDICTS_REMEMBERED = 4096
 
+_BY_RULE = ("rule", "exception")
+
 
 class Verdicts:
     def __init__(self, store: Store, settings: FeedSettings, clock: Clock) -> None:
@@ -44,7 +46,7 @@ class Verdicts:
 
         def worded(reason: Reason, item: FeedPost) -> Reason:
             value = self._value_then(reason)
-            if value and reason.decided_by in ("rule", "exception"):
+            if value and reason.decided_by in _BY_RULE:
                 evidence = ruling_on(value, cases[item.id]).why
             else:
                 alike = (each for each in item.verdict.reasons if each.decided_by == reason.decided_by)
@@ -54,7 +56,8 @@ class Verdicts:
 
         posts = store.posts.by_ids(verdicts)
         items = {each.id: each for each in self.of(posts)}
-        cases = dict(zip(items, self.cases(posts), strict=True))
+        ruled = [each for each in posts if any(one.decided_by in _BY_RULE for one in verdicts[each.id].reasons)]
+        cases = dict(zip((each.id for each in ruled), self.cases(ruled), strict=True))
         return [
             replace(item, verdict=Verdict(then.action, tuple(worded(each, item) for each in then.reasons)))
             for post_id, then in verdicts.items()
