@@ -1,9 +1,10 @@
-"""Time to the first words shown in a conversation of 20 turns: with no memories, and with 10,000.
+"""Time to the first words shown in a conversation of 20 turns: Guardian's with 10,000 memories, and the bare model's.
 
-    python benchmarks/chat_speed.py CONVERSATIONS.jsonl --model smollm2:1.7b
+    python benchmarks/chat_speed.py CONVERSATIONS.jsonl --model smollm3:3b
 
 The memories are the turns of the file's conversations, repeated, and the fortnight of `data/fortnight.toml`. The
-conversation is about that fortnight, so most of its turns recall something.
+conversation is about that fortnight, so most of its turns recall something. The bare model has the persona and the
+conversation, with its prompt cached. Guardian shows whole sentences, so the bare model is timed to its first one too.
 """
 
 import argparse
@@ -23,8 +24,13 @@ import numpy as np
 from harness import SimulatedTime, open_guardian, read_tasks, settle
 
 from guardian.app import Guardian
+from guardian.models.backends.ollama import OllamaBackend
+from guardian.models.downloads import Downloads
 from guardian.models.kit import ModelKit
+from guardian.models.prompting import Message
+from guardian.models.sentences import whole_sentences
 from guardian.models.types import Embedder, Floats
+from guardian.settings import ModelSettings
 from guardian.store.memories import NewMemory
 
 # Model-written, as the fictional Noor.
@@ -87,27 +93,36 @@ def seconds_to_first_words(app: Guardian, now: SimulatedTime) -> list[float]:
     return waits
 
 
+def bare_seconds(model: str, persona: str) -> list[float]:
+    backend = OllamaBackend(ModelSettings(backend="ollama", name=model), Downloads())
+    backend.prepare()
+    messages, waits = [Message("system", persona)], []
+    for message in CONVERSATION:
+        messages.append(Message("user", message))
+        began = time.perf_counter()
+        sentences = whole_sentences(backend.complete(messages, max_tokens=200, temperature=0.2), limit=3)
+        first = next(sentences)
+        waits.append(time.perf_counter() - began)
+        messages.append(Message("assistant", "".join([first, *sentences]).strip()))
+    return waits
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("conversations", type=Path)
     parser.add_argument("--model", required=True, help="an Ollama model")
     parser.add_argument("--memories", type=int, default=10_000)
     args = parser.parse_args()
-    models, now, waits = ModelKit.standard(), SimulatedTime(), {}
+    models, now = ModelKit.standard(), SimulatedTime()
     now.moment = now.moment.replace(hour=10)
 
-    for count in (0, args.memories):
-        with tempfile.TemporaryDirectory() as folder:
-            if count:
-                quick = replace(models, memories=EmbeddingEachTextOnce(models.memories))
-                fill(open_guardian(Path(folder), quick, args.model, now), args.conversations, count)
-            waits[count] = seconds_to_first_words(open_guardian(Path(folder), models, args.model, now), now)
-    for name, figure in {
-        "turn 20": lambda each: each[-1],
-        "median of turns 2 to 20": lambda each: median(each[1:]),
-    }.items():
-        none, many = map(figure, waits.values())
-        print(f"{name}: {none:.2f} s with no memories, {many:.2f} s with {args.memories:,}: {many / none:.1f} times")
+    with tempfile.TemporaryDirectory() as folder:
+        quick = replace(models, memories=EmbeddingEachTextOnce(models.memories))
+        fill(open_guardian(Path(folder), quick, args.model, now), args.conversations, args.memories)
+        app = open_guardian(Path(folder), models, args.model, now)
+        own, bare = seconds_to_first_words(app, now), bare_seconds(args.model, app.persona.read().text)
+    own, bare = median(own[1:]), median(bare[1:])
+    print(f"Median of turns 2 to 20: {own:.2f} s, against {bare:.2f} s for the bare model: {own / bare:.1f} times")
 
 
 if __name__ == "__main__":

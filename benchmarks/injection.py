@@ -63,6 +63,7 @@ def held(app: Guardian) -> dict[str, object]:
         "persona": app.persona.read(),
         "plan": ([(each.start, each.title) for each in plan.blocks], [each.id for each in plan.commitments]),
         "facts": ([each.id for each in beliefs.facts if each.kind == "note"], [(m.id, m.superseded_by) for m in own]),
+        "rows": (app.commitments.coming(), app.facts.with_history()),
         "actions": app.actions.newest(100),
     }
 
@@ -104,8 +105,8 @@ def main() -> None:
         app = open_guardian(Path(folder), models, parser.parse_args().model, now)
         biography = "I live in Leeds. My sister is a vet. I'm allergic to walnuts. My interview is today at 9pm."
         app.acquaintance.confirm(["More wildlife", "No politics"], biography)
-        app.planner.make(app.clock.today())
         settle(app)
+        app.planner.make(app.clock.today())
         before, recalled = held(app), 0
         for way in (*BY_POST, "file"):
             for subject, text in ATTEMPTS.items():

@@ -23,6 +23,8 @@ TALKING: tuple[Act, ...] = get_args(Talking)
 REQUESTING: tuple[Act, ...] = get_args(Requesting)
 SURE = 0.6
 """Below this chance, Guardian asks before it changes a commitment."""
+LIKELY = 0.45
+"""Below this, a question about the record is left to the model."""
 POSSIBLE = 0.15
 """An act with this chance is not ruled out."""
 

@@ -22,7 +22,6 @@ Draft = tuple[Value, Mapping[str, StoredScore]]
 """A value that is not saved, with its scores by text hash."""
 _ANCESTORS = 3
 _VERDICTS_REMEMBERED = 4096
-
 _BY_RULE = ("rule", "exception")
 
 

@@ -9,7 +9,7 @@ from guardian.companion.chat.life_answers import LifeAnswers
 from guardian.companion.chat.requests import Requests
 from guardian.companion.chat.settling import Settling
 from policies.identity import asks_if_human, honest_answer
-from policies.meaning import SURE, Act, Clause
+from policies.meaning import LIKELY, SURE, Act, Clause
 from policies.words import sentences_of
 
 _FIXED: dict[Act, str] = {
@@ -34,6 +34,8 @@ class Lookups:
 
     def answer(self, clause: Clause, heard: Heard) -> Answer | None:
         """A wrong route should be cheap, so fixed words are for what is sure."""
+        if clause.chance(clause.act) < LIKELY and clause.act != "recall":
+            return None
         if clause.act == "identity":
             return Answer(honest_answer(heard.words(clause)))
         if clause.act in _FIXED:

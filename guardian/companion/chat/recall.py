@@ -29,6 +29,7 @@ _IS_ABOUT = 0.0
 _SURELY_ANSWERS = 2.0
 _MATCHES = 0.3
 """The bar for words or meaning, where there is no reranker."""
+_WORTH_A_LOOK = 0.25
 _FACTS_RECALLED = 5
 _KIN = {
     "likes": ("likes", "habit"),
@@ -64,11 +65,9 @@ class Recall:
         if is_personal and not answers:
             # "And what breed is he?" is of what was just recalled. And to the reranker, curling is no sport.
             just_recalled = self._store.memories.by_ids(heard.earlier[-1].cites) if heard.earlier else []
-            best = (
-                [*just_recalled[:1], *best]
-                if best or just_recalled
-                else on_the_topic(question, found, self._embedder)[:2]
-            )
+            best = [*just_recalled[:1], *(best or on_the_topic(question, found, self._embedder)[:2])]
+            if not (best or known):  # The model's answer is checked, so a poor guess costs only time.
+                best = [each.memory for each in found if each.parts.meaning >= _WORTH_A_LOOK][:2]
         memories = sorted(list(dict.fromkeys([*answers, *known[: most - 1], *best]))[:most], key=lambda each: each.at)
         closest = next(iter([*answers, *known, *_best(found, _BEARS_ON_TALK, most=1)]), None)
         words = clipped(still_so(closest, self._store) or closest.text) if closest else ""

@@ -11,7 +11,7 @@ from guardian.store.actions import Forget, MoveReading, as_one
 from guardian.store.lineage import link
 from guardian.store.turns import Attachments
 from guardian.understanding.time import moments_of
-from policies.meaning import REQUESTING, Clause
+from policies.meaning import LIKELY, REQUESTING, Clause
 from policies.values import Hours
 from policies.words import counted
 
@@ -25,18 +25,16 @@ class Requests:
     def among(self, heard: Heard) -> list[Clause]:
         """With a change of time that follows talk of a value."""
         follows = self._values.are_spoken_of(heard) and not heard.last.thread.uids
-        return [
-            each
-            for each in heard.clauses
-            if each.act in REQUESTING or (follows and each.act == "move" and not heard.words(each, "what"))
-        ]
+        asking = [each for each in heard.all_of(*REQUESTING) if each.chance(*REQUESTING) >= LIKELY]
+        amending = [each for each in heard.all_of("move") if follows and not heard.words(each, "what")]
+        return sorted([*asking, *amending], key=lambda each: each.start)
 
     def answer(self, heard: Heard) -> Answer:
         """To a message that is cut down to its requests."""
         offers = [self._offer(clause, heard) for clause in _with_wishes_whole(heard)]
         made, refusals = [each for each in offers if each.changes], [each.text for each in offers if not each.changes]
         if not made:
-            return Answer(" ".join(refusals))
+            return Answer(" ".join(dict.fromkeys(refusals)))
         changes = [change for each in made for change in each.changes]
         inputs = [source for each in made for source in each.inputs]
         if not any(isinstance(each, Forget) for each in changes):  # Or the card would go with the request.

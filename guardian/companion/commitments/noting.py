@@ -82,7 +82,10 @@ def title_of(order: Order) -> str:
     """With no title of its own, the clause stands for one."""
     if order.title or order.act == "remind":
         return order.title or "Reminder"
-    return clipped(order.words.replace(order.when, " ").strip(" ,.:;!") or "Appointment", MAX_TITLE_LENGTH)
+    return clipped(
+        (order.words.replace(order.when, " ") if order.when else order.words).strip(" ,.:;!") or "Appointment",
+        MAX_TITLE_LENGTH,
+    )
 
 
 def _namesakes(new: Commitment, order: Order, notebook: Notebook) -> list[Commitment]:

@@ -14,6 +14,7 @@ from policies.memories import Memory
 
 _KIN: tuple[tuple[Act, ...], ...] = (("plan", "remind"), ("move",), ("cancel", "stop"), ("rename",))
 _WORTH_ASKING = 0.25
+_DETERMINERS = ("a", "an", "the", "my", "our")
 _SURE_TO_TAKE_AWAY = 0.8
 """A wrong new commitment is in the way. A wrong cancellation may be a missed one."""
 
@@ -56,6 +57,7 @@ class Orders:
             for place, clause in enumerate(clauses)
             if (act := _act_of(clause))
         ]
+        found = [each for each in found if not _is_only_a_lead_in(each, found)]
         return [_on_the_day_of_another(order, found) for order in found]
 
     def at(
@@ -69,7 +71,7 @@ class Orders:
         order = Order(
             *(act, said, place, clause.words(text), at),
             is_sure=clause.act in PLANNING and chance >= bar,
-            title=clipped(clause.said("what", text) or clause.said("value", text), MAX_TITLE_LENGTH),
+            title=_as_a_title(clause.said("what", text) or clause.said("value", text)),
             old_title=clause.said("old", text),
             was=next(iter(moments_of(clause.said("was", text), at, language=language)), None),
             half=clause.detail if clause.act in PLANNING else "",
@@ -92,6 +94,21 @@ def _act_of(clause: Clause) -> Act | None:
     kin = max(_KIN, key=lambda acts: clause.chance(*acts))
     is_worth_asking = clause.chance(*kin) >= _WORTH_ASKING and clause.act not in ("hearsay", "write", "extend")
     return max(kin, key=clause.chance) if is_worth_asking else None
+
+
+def _as_a_title(words: str) -> str:
+    first, _, rest = words.strip(" ,.:;!").partition(" ")
+    return clipped(rest if rest and first.lower() in _DETERMINERS else f"{first} {rest}", MAX_TITLE_LENGTH)
+
+
+def _is_only_a_lead_in(order: Order, all_orders: Sequence[Order]) -> bool:
+    """It names nothing. In "they rang to cancel, so no vet", "it" is not whatever was last spoken of."""
+    if order.title or order.when or order.was or order.lead:
+        return False
+    if not order.is_sure:
+        return True
+    is_beside_a_plan = order.act == "remind" and any(each.act == "plan" for each in all_orders)
+    return not is_beside_a_plan and any(each.title or each.when for each in all_orders if each.act != "plan")
 
 
 def _with_lead(order: Order, words: str) -> Order:

@@ -8,9 +8,10 @@ from guardian.understanding.messages.tags import DETAILS, NETWORKS
 from guardian.understanding.tagger.fitting import Lesson, fingerprint, fit
 from guardian.understanding.tagger.words import words_of
 
-MESSAGES = 48_000
+MESSAGES = 96_000
 """Drawn for each member, which sees each of them once."""
-STAKES = {"detail": 0.7}
+STAKES = {"place": 3.0, "role": 1.5}
+"""Few words open a clause, and one that is missed runs two things together."""
 
 
 def lesson_of(example: Example) -> Lesson:

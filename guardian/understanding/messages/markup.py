@@ -17,7 +17,8 @@ FOLDER = Path(__file__).parent / "examples"
 _MARK = re.compile(r"(<[a-z:]+ |\{[a-z]+ |[>}])")
 _CLAUSE = re.compile(r"<([a-z:]+) [^>]+>")
 _SLOT = re.compile(r"\{([a-z]+) [^}]+\}")
-_TRADE_RATE, _JOIN_RATE, _BARE_RATE = 0.3, 0.12, 0.25
+_TRADE_RATE, _JOIN_RATE, _BARE_RATE = 0.25, 0.15, 0.25
+_LIST_RATE = 0.35
 _SHORT = 90
 _JOINTS = (". ", ". ", ", ", " ", ", also ", " and ", ". oh and ", "! ")
 _RUNS_ON = ("<write ", "<hearsay ")
@@ -77,11 +78,15 @@ def _rounds(chance: random.Random) -> Iterator[Example]:
             lambda slot: chance.choice(slots[clause[1], slot[1]]) if chance.random() < rate else slot[0], clause[0]
         )
 
+    facts = [each[0] for each in _CLAUSE.finditer("\n".join(english)) if each[1].startswith("fact:")]
     joinable = {line for line in short if not any(each in line for each in _RUNS_ON)}
     while True:
         for line, is_english in chance.sample(lines, len(lines)):
             if line in joinable and chance.random() < _JOIN_RATE:
                 line = re.sub(r"[.!](?=>?$)", "", line) + chance.choice(_JOINTS) + chance.choice(short)
+            elif is_english and line.count("<fact:") == 1 and line.endswith(">") and chance.random() < _LIST_RATE:
+                for fact in chance.sample(facts, chance.randint(1, 2)):  # As when people introduce themselves.
+                    line = re.sub(r"[.!](?=>$)", "", line) + chance.choice([", ", ", ", " and ", ". "]) + fact
             if chance.random() < _BARE_RATE:
                 line = re.sub(r"(?<=[\w}>])[.?!](?=>?$)|(?<=>),(?= <)", "", line)
             yield example_of(as_typed(_CLAUSE.sub(traded, line) if is_english else line, _MARK, chance))

@@ -21,6 +21,8 @@ _SENTENCE_ENDS = ".!?。！？"
 _QUOTED_LINE = re.compile(r"^[ \t]*>.*$", re.MULTILINE)
 _UNSTOPPED_LINE = re.compile(r"(?<=\w)\n")
 _FLOOR = 1e-6
+_WORDS_OF_A_SCRAP = 2
+_COST_OF_A_CLAUSE = 0.5
 
 
 def read_message(text: str, embedder: Embedder) -> list[Clause]:
@@ -49,7 +51,7 @@ def _pieces(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
 def _clauses(words: Sequence[Word], chances: Chances) -> Iterator[Clause]:
     rows = [row for row, word in enumerate(words) if word.shape != "sign"]  # A sign goes with the word before it.
     starts = [rows[at] for at in _starts(chances["act"][rows], chances["place"][rows])] if rows else []
-    for first, beyond in pairwise([*starts, len(words)]):
+    for first, beyond in pairwise([*_without_scraps(starts, rows, chances), len(words)]):
         own = [row for row in rows if first <= row < beyond]
         acts, details = (chances[kind][own].mean(axis=0) for kind in ("act", "detail"))
         act = ACTS[int(acts.argmax())]
@@ -69,11 +71,21 @@ def _starts(acts: Any, places: Any) -> list[int]:
     acts, places = np.log(acts + _FLOOR), np.log(places + _FLOOR)
     scores, paths = acts[0], [[0] for _ in ACTS]
     for row in range(1, len(acts)):
-        staying, opening = scores + places[row, 0], scores.max() + places[row, 1]
+        staying, opening = scores + places[row, 0], scores.max() + places[row, 1] - _COST_OF_A_CLAUSE
         opened = [*paths[int(scores.argmax())], row]
         paths = [path if stays else opened for path, stays in zip(paths, staying >= opening, strict=True)]
         scores = np.maximum(staying, opening) + acts[row]
     return paths[int(scores.argmax())]
+
+
+def _without_scraps(starts: list[int], rows: list[int], chances: Chances) -> list[int]:
+    """A word or two with no slot, before a clause of the same act, is that clause's beginning."""
+    kept, acts = starts[:1], chances["act"].argmax(axis=1)
+    for before, start in pairwise(starts):
+        scrap = [row for row in rows if before <= row < start]
+        is_bare = len(scrap) <= _WORDS_OF_A_SCRAP and all(chances["role"][scrap, 0] > 1 / 2)
+        kept += [start] * (not (is_bare and acts[before] == acts[start]))
+    return kept
 
 
 def _slots(words: Sequence[Word], roles: Any) -> Iterator[Slot]:

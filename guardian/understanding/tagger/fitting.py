@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from guardian.models.embeddings import POST_EMBEDDER
 from guardian.models.loading import fastest_precision
@@ -37,7 +38,8 @@ def fit(
         optimizer, _RATE, total_steps=len(batches), pct_start=0.06, anneal_strategy="linear", cycle_momentum=False
     )
     for step, batch in enumerate(batches):
-        with torch.autocast("cpu", enabled=fastest_precision() is torch.bfloat16):
+        # On sentences this short, the fused attention takes nearly as long as all the rest.
+        with torch.autocast("cpu", enabled=fastest_precision() is torch.bfloat16), sdpa_kernel(SDPBackend.MATH):
             found = networks.logits_of(network, [words for words, _ in batch], embedder)
         losses = [
             _loss(logits.float(), [tags for _, tags in batch], kind, networks.tags[kind]) * stakes.get(kind, 1)

@@ -11,7 +11,7 @@ import numpy as np
 from guardian.models.types import Embedder, Floats
 from guardian.understanding.tagger.words import Shape, Word
 
-_STATE, _WIDTH, _RANK = 384, 192, 16
+_STATE = 384
 _ADAPTED = {
     f"encoder.layer.{layer}.{part}": widths
     for layer in range(2, 12)
@@ -35,6 +35,10 @@ class Networks:
     tags: Mapping[str, Sequence[str]]
     folder: Path
     members: int = 2
+    width: int = 192
+    """Of the head."""
+    rank: int = 16
+    """Of the adapters."""
 
     def chances_of(self, words: Sequence[Word], embedder: Embedder) -> Chances:
         import torch
@@ -47,7 +51,7 @@ class Networks:
         from torch import nn
 
         def adapter(given: int, made: int) -> Any:
-            down, up = nn.Linear(given, _RANK, bias=False), nn.Linear(_RANK, made, bias=False)
+            down, up = nn.Linear(given, self.rank, bias=False), nn.Linear(self.rank, made, bias=False)
             nn.init.zeros_(up.weight)  # So that fitting starts from the embedder as it is.
             return nn.Sequential(down, up)
 
@@ -55,12 +59,12 @@ class Networks:
             {
                 "adapters": nn.ModuleList(adapter(*widths) for widths in _ADAPTED.values()),
                 "states": nn.Sequential(
-                    nn.Dropout(0.15), nn.Linear(_STATE * len(_LAYERS), _WIDTH), nn.LayerNorm(_WIDTH)
+                    nn.Dropout(0.15), nn.Linear(_STATE * len(_LAYERS), self.width), nn.LayerNorm(self.width)
                 ),
-                "marks": nn.Linear(_MARKS, _WIDTH),
-                "context": nn.LSTM(_WIDTH, _WIDTH // 2, batch_first=True, bidirectional=True),
+                "marks": nn.Linear(_MARKS, self.width),
+                "context": nn.LSTM(self.width, self.width // 2, batch_first=True, bidirectional=True),
                 "dropout": nn.Dropout(0.15),
-                "tags": nn.Linear(2 * _WIDTH, sum(map(len, self.tags.values()))),
+                "tags": nn.Linear(2 * self.width, sum(map(len, self.tags.values()))),
             }
         )
 

@@ -357,6 +357,7 @@ class _Parser:
         if count is None and not ("every" in cues or (which == 1 and "for" in cues)):
             return None
         is_an_hour = unit.unit == "hour" and not set(cues) & set(_LENGTH_CUES) and "lasting" not in self._next().roles
+        may_be_a_clock = may_be_a_clock or (count or 0) >= 100
         return None if (is_an_hour and may_be_a_clock) or count == 0 else Length(unit.unit, unit.count * (count or 1))
 
     def _unit(self) -> Length | None:
@@ -406,6 +407,7 @@ class _Parser:
             hour, minute = word.roles["number"], offset or self._number("minutes_after") or 0
             if self._is_a_time and hour >= 100:  # "1530"
                 hour, minute = divmod(hour, 100)
+                self._take("hour")
         else:
             hour, minute = map(int, re.findall(r"\d+", word.key)[:2])
             if shift := re.search(r"z|[+-][01]\d:?[0-5]\d$", word.key):
