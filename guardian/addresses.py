@@ -1,4 +1,4 @@
-"""The names by which other devices reach Guardian, and Guardian reaches Ollama."""
+"""The names by which other devices reach Guardian, and Guardian reaches Ollama and a push service."""
 
 import ipaddress
 import os
@@ -54,6 +54,13 @@ def ollama_host() -> str | None:
     return None
 
 
+def _push_url(typed: str) -> str:
+    with suppress(ValidationError):
+        return str(AnyHttpUrl(typed if "://" in typed else f"https://{typed}"))
+    raise ValueError("write a web address, such as https://ntfy.example.net/a-long-secret-topic")
+
+
+PushUrl = Annotated[str, AfterValidator(lambda typed: typed and _push_url(typed))]
 OllamaUrl = Annotated[str, AfterValidator(ollama_url)]
 PublicUrl = Annotated[str, AfterValidator(lambda typed: typed and _origin(typed))]
 HostName = Annotated[str, AfterValidator(lambda typed: urlsplit(_origin(typed)).hostname)]

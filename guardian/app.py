@@ -13,6 +13,8 @@ from guardian.companion import listening
 from guardian.companion.acquaintance import Acquaintance
 from guardian.companion.actions import Actor
 from guardian.companion.aims import Aims
+from guardian.companion.calendar.importing import CalendarImporter
+from guardian.companion.calendar.writing import CalendarWriter
 from guardian.companion.care import Care
 from guardian.companion.chat.acting import Acting, Lookups
 from guardian.companion.chat.asides import Asides
@@ -30,6 +32,7 @@ from guardian.companion.chat.value_changes import ValueChanges
 from guardian.companion.commitments.book import Commitments
 from guardian.companion.commitments.keeper import Keeper
 from guardian.companion.commitments.outcomes import Outcomes
+from guardian.companion.commitments.reminders import Reminders
 from guardian.companion.digest.daily import Digests
 from guardian.companion.digest.writing import DigestWriter
 from guardian.companion.drift import Drift
@@ -63,6 +66,7 @@ from guardian.models.downloads import Download
 from guardian.models.generate import LoggedModel, Piece
 from guardian.models.kit import ModelKit
 from guardian.outlets.filter_sync import FilterSync
+from guardian.outlets.notifier import Notifier
 from guardian.settings import Backend, Settings, load_settings, save_model_choice
 from guardian.store import Store
 from guardian.store.database import refuse_newer
@@ -105,7 +109,7 @@ class Guardian:
         home.create()
         self.home, self.settings, self.clock, self.models = home, settings, clock, models
         self.downloads = models.downloads
-        self.store = store = Store(home.data)
+        self.store = store = Store(home.data, clock.now)
         self.model = LoggedModel(settings.model, store, clock, models)
 
         self.accounts = Accounts(home, store, clock)
@@ -126,6 +130,10 @@ class Guardian:
         self.memory = MemoryStream(store, self.index, clock)
         self._add_companion()
         self.filter_sync = FilterSync(home, store, self.accounts, verdicts, clock)
+        self.reminders = Reminders(store, settings.reminders, clock)
+        self.notifier = Notifier(store.db, self.reminders, settings.reminders)
+        self.calendar = CalendarWriter(store, self.reminders.usual, clock)
+        self.calendar_imports = CalendarImporter(store, self.commitments, clock)
 
         handlers = [
             Handler("score", MAX_VALUES + 1, judge.score),
@@ -164,7 +172,12 @@ class Guardian:
 
     def status(self) -> Status:
         db, model, now = self.store.db, self.settings.model, self.clock.now()
-        problems = [db.state("sync_problem"), self.filter_sync.problem(), *self.worker.problems]
+        problems = [
+            db.state("sync_problem"),
+            self.filter_sync.problem(),
+            self.notifier.problem(),
+            *self.worker.problems,
+        ]
         return Status(
             version=VERSION,
             demo=self.home.demo,

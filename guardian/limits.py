@@ -17,6 +17,10 @@ MAX_IMPORT_FILES = 20_000
 MAX_IMPORT_ENTRIES = 200_000
 MAX_IMPORT_LINES = 100_000
 MAX_IMPORT_NESTING = 20
+MAX_CALENDAR_BYTES = 15 * 2**20
+MAX_CALENDAR_EVENTS = 20_000
+MAX_CALENDAR_SERIES = 2_000
+MAX_CALENDAR_SECONDS = 120
 MAX_VALUES_FILE_BYTES = 2**20
 MAX_ARCHIVE_BYTES = 2 * 2**30
 MAX_UNPACKED_BYTES = 8 * 2**30
@@ -89,4 +93,12 @@ def refuse_long_values_file(size: int) -> None:
         raise InputError(
             cause=f"The file is over the limit of {MAX_VALUES_FILE_BYTES // 2**20} MiB.",
             fix="Check that it is a values file.",
+        )
+
+
+def refuse_long_calendar(size: int) -> None:
+    if size > MAX_CALENDAR_BYTES:
+        raise InputError(
+            cause=f"The calendar is over the limit of {MAX_CALENDAR_BYTES // 2**20} MiB.",
+            fix="Export one calendar at a time, or a shorter span of years.",
         )

@@ -72,8 +72,9 @@ class Schedule:
                 app.reflector.reflect(by_schedule=True)
 
     def _tick(self) -> None:
-        """A daemon thread for each job, so that a slow language model holds up neither the feed nor quitting."""
-        for job in (self.sync_if_due, self.think_if_due):
+        """A daemon thread for each job, so that a slow language model holds up no reminder, sync or quitting."""
+        notifier = self._app.notifier
+        for job in (notifier.notify_desktop, notifier.push, self.sync_if_due, self.think_if_due):
             if job not in self._running or not self._running[job].is_alive():
                 self._running[job] = threading.Thread(target=_reported, args=[job], daemon=True)
                 self._running[job].start()

@@ -15,7 +15,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from connectors.errors import InputError
-from guardian.addresses import HostName, OllamaUrl, PublicUrl, ollama_host, ollama_url
+from guardian.addresses import HostName, OllamaUrl, PublicUrl, PushUrl, ollama_host, ollama_url
 from guardian.home import Home, read_text, write_private
 from guardian.limits import FieldError, what_is_wrong
 from policies.conflicts import ConflictRule
@@ -91,6 +91,14 @@ class CareSettings(_Section):
     late_until: TimeOfDay = time(5)
 
 
+class ReminderSettings(_Section):
+    lead_minutes: int = Field(15, ge=0, le=7 * 24 * 60)
+    morning_at: TimeOfDay = time(8)
+    """When one for a whole day rings."""
+    desktop: bool = True
+    push_url: PushUrl = ""
+
+
 class WebSettings(_Section):
     public_url: PublicUrl = ""
     allowed_hosts: tuple[HostName, ...] = ()
@@ -111,6 +119,9 @@ def _named_as_zone(typed: Any) -> Any:
     raise ValueError(_NAME_A_ZONE)
 
 
+Zone = Annotated[ZoneInfo, BeforeValidator(_named_as_zone)]
+
+
 @cache
 def _zones() -> dict[str, str]:
     return {name.lower(): name for name in available_timezones()}
@@ -129,14 +140,13 @@ def _system_zone() -> ZoneInfo:
 class Preferences(_Section):
     """All that config.toml can hold."""
 
-    timezone: Annotated[ZoneInfo, BeforeValidator(_named_as_zone)] = Field(
-        default_factory=_system_zone, validate_default=False
-    )
+    timezone: Zone = Field(default_factory=_system_zone, validate_default=False)
     model: ModelSettings = Field(default_factory=ModelSettings)
     schedule: ScheduleSettings = ScheduleSettings()
     feed: FeedSettings = FeedSettings()
     memory: MemorySettings = MemorySettings()
     care: CareSettings = CareSettings()
+    reminders: ReminderSettings = ReminderSettings()
     web: WebSettings = WebSettings()
     gateway: GatewaySettings = GatewaySettings()
 

@@ -1,7 +1,8 @@
 """Something that the user is to do or attend, and the days on which it falls."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import takewhile
 from typing import Literal
@@ -36,9 +37,19 @@ class Timing:
     def first_days(self, since: date, through: date) -> Iterator[date]:
         """Of each time that it happens."""
         through = min(through, self.until or through)
-        starts = rrulestr(self.rule, dtstart=datetime.combine(self.day, time())) if self.rule else None
+        starts = (
+            rrulestr(self.rule, dtstart=datetime.combine(self._shortly_before(since), time())) if self.rule else None
+        )
         days = (each.date() for each in starts) if starts else [self.day]
         return (day for day in takewhile(through.__ge__, days) if day >= since and day not in self.skipped)
+
+    def _shortly_before(self, since: date) -> date:
+        """A start that gives the same days from then on, so that a daily series of many years is not gone through."""
+        if not re.search("FREQ=(DAILY|WEEKLY)(?!.*(COUNT|BYSETPOS))", self.rule or ""):
+            return self.day
+        interval = re.search(r"INTERVAL=(\d+)", self.rule or "")
+        period = timedelta(weeks=int(interval[1]) if interval else 1)
+        return self.day + max(0, (since - self.day) // period) * period
 
 
 @dataclass(frozen=True)
@@ -59,6 +70,8 @@ class Commitment:
     changed_by: str | None = None
     """The message or note that changed it last, if one did."""
     revision: int = 0
+    known_at: datetime | None = field(default=None, compare=False)
+    """When this version was stored."""
 
     def occurrences(self, since: date, through: date, zone: tzinfo) -> "Iterator[Occurrence]":
         """Those that take up any of these days, as they are in that zone."""

@@ -50,6 +50,12 @@ class Facts:
             return fact
         raise NotFoundError(cause="No fact has that id.", fix="See the ids with `guardian facts list`.")
 
+    def with_repeats(self, fact_id: str) -> list[Fact]:
+        """It, and each other time that the same was told, which the user sees as one."""
+        fact = self.get(fact_id)
+        same = (each for each in self._rows.current() if in_words(each).lower() == in_words(fact).lower())
+        return [fact] if fact.replaced_by else list(same)
+
     def learn(self, said: Memory, clauses: Sequence[Clause]) -> list[Learnt]:
         learnt, person = [], ""
         for clause in clauses:
@@ -74,16 +80,14 @@ class Facts:
         )
         store, now = self._store, self._clock.now()
         with store.db.transaction():
-            old, fact = (
-                in_place_of and self.get(in_place_of),
-                Fact(attribute, value, about, thing, since=now, memory_id=""),
-            )
+            repeats = self.with_repeats(in_place_of) if in_place_of else []
+            fact = Fact(attribute, value, about, thing, since=now, memory_id="")
             words = in_words(fact) if about else f"My {in_words(fact)}"
             note = store.memories.add(NewMemory("note", words[0].upper() + words[1:], now, source="user"))
             store.meanings.save(note, [Clause("fact", 0, len(note.text), attribute)])
             new = self._add(replace(fact, memory_id=note.id, words=note.text), may_replace=True).fact
-            if old:
-                self._replace(old, new)
+            for each in repeats:
+                self._replace(each, new)
             return new
 
     def remove(self, fact_id: str) -> None:

@@ -1,5 +1,7 @@
 """The record, by subject."""
 
+from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
 
 from guardian.home import RECORD
@@ -20,13 +22,14 @@ from guardian.store.questions import Questions
 from guardian.store.rejections import Rejections
 from guardian.store.scores import LIKENESS, Scores
 from guardian.store.sources import Sources
+from guardian.store.tellings import Tellings
 from guardian.store.turns import Turns
 from guardian.store.values import Values
 from guardian.store.work import WorkQueue
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, now: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self.folder = folder
         self.db = db = Database(folder / RECORD)
         self.lineage = Lineage(db)
@@ -39,7 +42,8 @@ class Store:
         self.examples = Examples(db)
         self.memories = Memories(db, self.lineage)
         self.meanings = Meanings(db)
-        self.commitments = CommitmentRows(db)
+        self.commitments = CommitmentRows(db, now)
+        self.tellings = Tellings(db)
         self.facts = FactRows(db)
         self.outputs = Outputs(db, self.lineage)
         self.days = Days(db)

@@ -32,6 +32,7 @@ _STEPS = {
     "filter_names": """
         DELETE FROM main.filter_names WHERE value_id IN (SELECT id FROM live.erased WHERE kind = 'wording')
         AND value_id NOT IN (SELECT value_id FROM main.value_revisions)""",
+    "commitments": f"DELETE FROM main.commitments WHERE {_erased('commitment', 'id, uid')}",
     "posts": f"DELETE FROM main.posts WHERE {_erased('post', 'id, status_id')}",
     "post_words": "INSERT INTO main.post_words (post_words) VALUES ('optimize')",
     # The digests of formats 1 and 2 hold copies, with no link to their source.

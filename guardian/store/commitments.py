@@ -1,11 +1,11 @@
 """Commitments, with a row for each version."""
 
-from collections.abc import Iterable
-from datetime import date, timedelta
+from collections.abc import Callable, Iterable
+from datetime import date, datetime, timedelta
 
 from pydantic import TypeAdapter
 
-from guardian.store.database import IN_LIST, Database, as_list, row_id
+from guardian.store.database import IN_LIST, Database, as_list, row_id, stamp
 from policies.commitments import Commitment, Timing
 
 _TIMING = TypeAdapter(Timing)
@@ -18,8 +18,8 @@ _IS_CURRENT = (
 
 
 class CommitmentRows:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, now: Callable[[], datetime]) -> None:
+        self._db, self._now = db, now
 
     def add(self, version: Commitment) -> Commitment:
         """As the newest version of its uid."""
@@ -49,6 +49,28 @@ class CommitmentRows:
         sql = f"last_day >= ? AND first_day <= ? AND NOT cancelled AND {_IS_CURRENT}"
         return self._select(sql, since.isoformat(), through.isoformat())
 
+    def may_ring(self, since: date) -> list[Commitment]:
+        """Without most of an imported calendar: what has no alarm, and what was long past when it came."""
+        sql = f"""last_day >= ? AND last_day >= date(known_at, '-1 day') AND (c.source != 'import' OR lead IS NOT NULL)
+                  AND NOT cancelled AND {_IS_CURRENT}"""
+        return self._select(sql, since.isoformat())
+
+    def as_imported(self) -> dict[str, Commitment]:
+        """The first version of each, by uid."""
+        return {each.uid: each for each in reversed(self._select("c.source = 'import'"))}
+
+    def imported_uids(self) -> list[str]:
+        return [row[0] for row in self._db.rows("SELECT DISTINCT uid FROM commitments WHERE source = 'import'")]
+
+    def changes_by_uid(self) -> dict[str, int]:
+        return {row[0]: row[1] for row in self._db.rows("SELECT uid, changes FROM commitment_changes")}
+
+    def remove(self, uids: Iterable[str]) -> None:
+        """With every version, and all that is noted of them."""
+        listed = as_list(uids)
+        for table in ("commitments", "commitment_changes"):
+            self._db.rows(f"DELETE FROM {table} WHERE uid {IN_LIST}", listed)
+
     def take_back(self, version: Commitment) -> None:
         """With all that came after it."""
         self._db.rows("DELETE FROM commitments WHERE uid = ? AND id >= ?", version.uid, version.revision)
@@ -69,13 +91,13 @@ class CommitmentRows:
         last = timing.until if timing.rule else timing.day
         text = self._db.scalar("SELECT text FROM memories WHERE id = ?", version.memory_id) or ""
         revision = self._db.scalar(
-            "INSERT OR REPLACE INTO commitments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            "INSERT OR REPLACE INTO commitments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             *(revision, version.uid, version.title, _TIMING.dump_json(timing).decode()),
             # A day to spare on each side, for other zones.
             (timing.day - timedelta(days=1)).isoformat(),
             (last + timedelta(days=timing.days) if last else date.max).isoformat(),
             *(version.is_reminder, version.lead, version.cancelled, version.source, version.memory_id),
-            *(max(0, text.find(version.words)), len(version.words), version.changed_by),
+            *(max(0, text.find(version.words)), len(version.words), version.changed_by, stamp(self._now())),
         )
         return int(revision or 0)
 
@@ -91,6 +113,7 @@ class CommitmentRows:
                 words=row["words"],
                 changed_by=row["changed_by"] and str(row["changed_by"]),
                 revision=row["id"],
+                known_at=datetime.fromisoformat(row["known_at"]),
             )
             for row in self._db.rows(f"{_SELECT} WHERE {condition} ORDER BY c.id", *params)
         ]

@@ -32,7 +32,7 @@ def files_to_write(home: Home, files: dict[str, bytes], notes: list[str]) -> dic
 
 
 def _merged_settings(home: Home, text: str, notes: list[str]) -> str:
-    """The archive's, under those that the user has stated here. No archive turns on a remote model."""
+    """The archive's, under those that the user has stated here. No archive turns on a remote model or a push."""
     document, here = tomlkit.parse(text), tomllib.loads(read_text(home.config)) if home.config.exists() else {}
     read_changes(here)  # A fault on either side stops it.
     model, own_model = read_changes(tomllib.loads(text)).model, here.get("model", {})
@@ -47,6 +47,8 @@ def _merged_settings(home: Home, text: str, notes: list[str]) -> str:
     elif any(key in own_model and own_model[key] != getattr(model, key) for key in _WHICH_MODEL):
         for key in set(_WHICH_MODEL) - own_model.keys():  # One only makes sense with the other.
             document.get("model", {}).pop(key, None)
+    if document.get("reminders", {}).pop("push_url", None) and not here.get("reminders", {}).get("push_url"):
+        notes.append("The archive names a push service, which was left out. To use it, set it in Settings.")
     if overruled := list(_overlay(document, here)):
         notes.append(f"These stay as you had set them here, and differ in the archive: {', '.join(overruled)}.")
     return tomlkit.dumps(document)

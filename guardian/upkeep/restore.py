@@ -17,7 +17,7 @@ from guardian.upkeep.unpacking import unpack
 from policies.words import counted
 
 # Not posts, which the server still has, nor what Guardian wrote: signing in brings both before anyone can restore.
-_USERS_OWN = ("stated_values", "corrections", "memories WHERE log_id IS NULL")
+_USERS_OWN = ("stated_values", "corrections", "commitments", "memories WHERE log_id IS NULL")
 # The demo's timeline stays with the demo, and only a server can say which hosts its pictures may come from.
 _OF_THIS_COMPUTER = ("demo_began", "media_origins", "sync_problem", "wait_until")
 
@@ -109,7 +109,7 @@ def _staging(home: Home) -> Iterator[Path]:
 def _refuse_users_data(record: sqlite3.Connection, home: Home) -> None:
     if any(record.execute(f"SELECT 1 FROM main.{table} LIMIT 1").fetchall() for table in _USERS_OWN):
         raise NotReadyError(
-            cause=f"{home.data} already holds your values, memories or corrections. Nothing was changed.",
+            cause=f"{home.data} already holds your values, memories, commitments or corrections. Nothing was changed.",
             fix="Stop Guardian, move that folder away and start again. "
             "To keep it where it is, set GUARDIAN_HOME to a new folder for `guardian restore`.",
         )

@@ -1,11 +1,13 @@
 """The commitments as they stand, and the user's own edits. Plans, chat, the digest and the calendar all read here."""
 
 import uuid
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
 from connectors.errors import InputError, NotFoundError
 from guardian.clock import Clock
+from guardian.companion.commitments.rules import with_plain_rule
 from guardian.limits import checked_text
 from guardian.memory.stream import MemoryStream
 from guardian.store import Store
@@ -32,6 +34,10 @@ class Commitments:
         found = (each.coming(now) for each in self._rows.around(now.date() - timedelta(days=1)))
         return sorted(filter(None, found), key=lambda each: each.order)
 
+    def all(self) -> list[Commitment]:
+        """Past ones too, by their first day, latest first."""
+        return sorted(self._rows.around(date.min), key=lambda each: each.timing.day, reverse=True)
+
     def get(self, uid: str) -> Commitment:
         if found := self._rows.get(uid):
             return found
@@ -42,9 +48,7 @@ class Commitments:
 
     def change(self, version: Commitment) -> Commitment:
         """By the user's own hand."""
-        title = checked_text(version.title, what="title", limit=MAX_TITLE_LENGTH, example="Dentist")
-        _check(version.timing)
-        return self._rows.add(replace(version, title=" ".join(title.split()), changed_by=None))
+        return self._rows.add(replace(checked(version), changed_by=None))
 
     def move_once(self, occurrence: Occurrence, timing: Timing) -> None:
         """By hand."""
@@ -54,9 +58,15 @@ class Commitments:
 
     def remove(self, uid: str) -> None:
         """With every version, and whatever Guardian wrote that repeats it. The words that it cites stay."""
+        self.remove_all([self.get(uid).uid])
+
+    def remove_all(self, uids: Sequence[str]) -> None:
+        links = [link("commitment", uid) for uid in uids]
         with self._store.db.transaction():
-            self._rows.take_back(self._rows.versions(self.get(uid).uid)[0])
-            self._memory.forget_what_came_of(link("commitment", uid))
+            self._rows.remove(uids)
+            # Any forgetting scrubs the disk, so one is enough for all that nothing repeats.
+            for each in [each for each in links if self._store.lineage.children(each)] or links[:1]:
+                self._memory.forget_what_came_of(each)
 
 
 def new_uid() -> str:
@@ -75,6 +85,13 @@ def sources_of(commitment: Commitment) -> list[str]:
     """Links for any text that repeats it."""
     memories = filter(None, (commitment.memory_id, commitment.changed_by))
     return [link("commitment", commitment.uid), *(link("memory", each) for each in memories)]
+
+
+def checked(version: Commitment) -> Commitment:
+    """Fit to be stored."""
+    title = checked_text(version.title, what="title", limit=MAX_TITLE_LENGTH, example="Dentist")
+    _check(version.timing)
+    return replace(version, title=" ".join(title.split()), timing=with_plain_rule(version.timing))
 
 
 def _check(timing: Timing) -> None:

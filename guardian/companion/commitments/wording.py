@@ -8,6 +8,7 @@ from policies.words import counted, listed
 _UNITS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 _WEEKDAYS = {"MO": "Mon", "TU": "Tue", "WE": "Wed", "TH": "Thu", "FR": "Fri", "SA": "Sat", "SU": "Sun"}
 _PLACES = {"1": "first ", "2": "second ", "3": "third ", "4": "fourth ", "5": "fifth ", "-1": "last "}
+_PLACES |= {"-2": "last but one "}
 _NEAR = timedelta(days=180)
 
 
@@ -50,4 +51,8 @@ def _repeats(timing: Timing) -> str:
     unit, interval = _UNITS.get(fields["FREQ"], "time"), int(fields.get("INTERVAL", 1))
     days = [_PLACES.get(each[:-2], "") + _WEEKDAYS[each[-2:]] for each in fields.get("BYDAY", "").split(",") if each]
     every = f"every {unit}" if interval == 1 else f"every {counted(interval, unit)}"
-    return f"{every} on {'the ' * (unit == 'month')}{listed(days)}" if days else every
+    return (
+        f"{every} on {'the ' * (unit in ('month', 'year'))}{listed(days)}"
+        if days and "BYSETPOS" not in fields
+        else every
+    )

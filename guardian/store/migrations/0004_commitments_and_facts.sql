@@ -22,7 +22,8 @@ CREATE TABLE commitments (
     memory_id INTEGER REFERENCES memories ON DELETE CASCADE,
     words_start INTEGER NOT NULL,
     words_length INTEGER NOT NULL,
-    changed_by INTEGER REFERENCES memories ON DELETE CASCADE
+    changed_by INTEGER REFERENCES memories ON DELETE CASCADE,
+    known_at TEXT NOT NULL
 );
 CREATE INDEX commitments_by_uid ON commitments (uid, id);
 CREATE INDEX commitments_by_day ON commitments (last_day);
@@ -109,4 +110,26 @@ CREATE TRIGGER memory_edited AFTER UPDATE OF text ON memories BEGIN
         SELECT min(id) FROM commitments WHERE memory_id = old.id GROUP BY uid
     ));
     UPDATE memories SET superseded_by = NULL WHERE superseded_by = old.id OR id = old.id;
+END;
+
+-- The last reminder of each commitment that each way has told.
+CREATE TABLE tellings (
+    uid TEXT NOT NULL,
+    way TEXT NOT NULL,
+    day TEXT NOT NULL,
+    place TEXT NOT NULL,
+    at TEXT NOT NULL,
+    failures INTEGER NOT NULL,
+    PRIMARY KEY (uid, way)
+);
+
+-- iCalendar's SEQUENCE. It must rise when a version is taken back too.
+CREATE TABLE commitment_changes (uid TEXT PRIMARY KEY, changes INTEGER NOT NULL);
+CREATE TRIGGER commitment_changed AFTER INSERT ON commitments BEGIN
+    INSERT INTO commitment_changes VALUES (new.uid, 0) ON CONFLICT DO UPDATE SET changes = changes + 1;
+END;
+CREATE TRIGGER commitment_erased AFTER DELETE ON commitments BEGIN
+    INSERT INTO erased VALUES ('commitment', old.id, old.uid);
+    UPDATE commitment_changes SET changes = changes + 1 WHERE uid = old.uid;
+    DELETE FROM tellings WHERE uid = old.uid AND NOT EXISTS (SELECT 1 FROM commitments WHERE uid = old.uid);
 END;

@@ -1,14 +1,15 @@
-"""The key that opens the Atom feeds and nothing else. There is none until the user makes one."""
+"""Keys that travel in an address, and open one kind of feed alone. There is none until the user makes one."""
 
 import hmac
 import secrets
+from typing import Literal
 
 from guardian.home import Home, read_text, write_private
 
 
-class AtomKey:
-    def __init__(self, home: Home) -> None:
-        self._file = home.data / "atom-key"
+class FeedKey:
+    def __init__(self, home: Home, feed: Literal["atom", "calendar"]) -> None:
+        self._file = home.data / f"{feed}-key"
 
     def current(self) -> str | None:
         return (read_text(self._file).strip() or None) if self._file.exists() else None
