@@ -11,8 +11,11 @@ from connectors.errors import GuardianError
 from guardian.cli import (
     account,
     beliefs,
+    calendar,
     chat,
+    commitments,
     days,
+    facts,
     feed,
     imports,
     log,
@@ -40,7 +43,10 @@ cli = typer.Typer(
     help=_HELP, no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
 memory.memory.add_typer(imports.commands)
-for subject in (server, account, values, feed, teaching, beliefs, chat, days, memory, log, outlets, system, upkeep):
+for subject in (
+    *(server, account, values, feed, teaching, beliefs, chat, days),
+    *(commitments, calendar, facts, memory, log, outlets, system, upkeep),
+):
     cli.add_typer(subject.commands)
 
 

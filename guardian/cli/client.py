@@ -46,6 +46,12 @@ class Client:
         _raise_for(response)
         return dict(response.json())
 
+    def send(self, path: str, content: bytes, kind: str) -> Data:
+        """For a file that is the whole body."""
+        response = self._http.post(path, content=content, headers={"Content-Type": kind})
+        _raise_for(response)
+        return dict(response.json())
+
     def events(self, path: str, body: Data) -> Iterator[tuple[str, Data]]:
         with self._http.stream(
             "POST", path, content=_encoded(body), headers={"Accept": "text/event-stream"}

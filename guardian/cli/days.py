@@ -60,9 +60,13 @@ def digest(
 
 def _plan(made: Data) -> str:
     intentions = made["own_intentions"] or made["intentions"]
-    timed = {block["memory_id"] for block in made["blocks"]}
+    timed = {block["uid"] for block in made["blocks"]}
     lines = [f"Plan for {made['date']}", marked(intentions) if intentions else made["note"] or "No plan was made."]
-    lines += [f"You said: {each['text']}" for each in made["commitments"] if each["id"] not in timed]
+    lines += [
+        f"{'Goes on' if each['start'] else 'All day':11}  {each['title']}"
+        for each in made["commitments"]
+        if each["uid"] not in timed
+    ]
     for block in made["blocks"]:
         lines.append(f"{_span(block)}  {block['title']}")
         lines += [f"             {marked(block['next_steps'])}"] if block["next_steps"] else []

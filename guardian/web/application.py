@@ -13,14 +13,18 @@ from guardian.web.api import (
     account,
     beliefs,
     browsers,
+    calendar,
     chat,
+    commitments,
     days,
+    facts,
     feed,
     imports,
     log,
     memory,
     outlets,
     reactions,
+    reminders,
     settings,
     system,
     teaching,
@@ -35,7 +39,7 @@ from guardian.web.running import Running
 
 _SUBJECTS = (
     *(system, browsers, settings, account, values, feed, reactions, teaching),
-    *(memory, imports, chat, beliefs, days, log, outlets, upkeep),
+    *(memory, imports, chat, beliefs, days, commitments, reminders, calendar, facts, log, outlets, upkeep),
 )
 # FastAPI would send requests and errors to any collector that the environment names.
 _NO_TELEMETRY: TelemetryConfig = {"auto_configure": False, "tracing": False, "metrics": False, "logs": False}
@@ -65,6 +69,7 @@ def create_application(guardian: Guardian | Running, access: Access, bound_to: s
     for subject in _SUBJECTS:
         api.include_router(subject.router)
     application.include_router(outlets.keyed, responses=faults)
+    application.include_router(calendar.keyed, responses=faults)
     application.include_router(api)
     application.include_router(pages.entrance)
     application.include_router(pages.router)

@@ -8,7 +8,6 @@ from pydantic import Field
 
 from guardian.companion.digest import daily, weekly
 from guardian.companion.digest.markdown import digest_markdown, week_markdown
-from guardian.companion.planning.calendar import calendar_of
 from guardian.companion.planning.editing import MAX_BLOCKS, EditedBlock
 from guardian.companion.planning.plan import Plan
 from guardian.web.access import App
@@ -61,7 +60,7 @@ def edit_plan(app: App, day: Day, body: PlanEdit) -> Plan:
 @router.get("/plan/{date}/calendar", response_class=Response, responses={200: {"content": {"text/calendar": {}}}})
 def get_calendar(app: App, day: Day) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="plan-{day}.ics"'}
-    return Response(calendar_of(app.planner.get(day), app.clock), media_type="text/calendar", headers=headers)
+    return Response(app.calendar.of_plan(app.planner.get(day)), media_type="text/calendar", headers=headers)
 
 
 @router.get("/attention")

@@ -6,14 +6,14 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from pydantic import BaseModel
 
 from guardian.outlets.atom import digest_feed, raised_feed
-from guardian.outlets.atom_key import AtomKey
 from guardian.outlets.filter_sync import FilterSyncState
+from guardian.outlets.keys import FeedKey
 from guardian.web.access import App, Door
 from guardian.web.api.shapes import Body, ShortText
 
 
 def _require_key(request: Request, app: App, door: Door, key: str = "") -> None:
-    if not (AtomKey(app.home).opens(key) or door.knows(request)):
+    if not (FeedKey(app.home, "atom").opens(key) or door.knows(request)):
         raise HTTPException(
             401,
             "The feed's key is missing, wrong or revoked. `guardian atom show` gives the address.",
@@ -55,7 +55,7 @@ def set_filter_sync(app: App, body: FilterSyncChoice) -> FilterSyncState:
 
 @router.get("/atom-key")
 def get_atom_key(app: App, request: Request) -> AtomAddresses:
-    key, api = AtomKey(app.home).current(), f"{_site(app, request)}/api/v1"
+    key, api = FeedKey(app.home, "atom").current(), f"{site_of(app, request)}/api/v1"
     if key is None:
         return AtomAddresses(enabled=False)
     return AtomAddresses(
@@ -66,26 +66,26 @@ def get_atom_key(app: App, request: Request) -> AtomAddresses:
 @router.post("/atom-key")
 def renew_atom_key(app: App, request: Request) -> AtomAddresses:
     """Any earlier key stops working."""
-    AtomKey(app.home).renew()
+    FeedKey(app.home, "atom").renew()
     return get_atom_key(app, request)
 
 
 @router.delete("/atom-key", status_code=204)
 def revoke_atom_key(app: App) -> None:
-    AtomKey(app.home).revoke()
+    FeedKey(app.home, "atom").revoke()
 
 
 @keyed.get("/digest.atom", response_class=Atom)
 def read_digest_feed(app: App, request: Request) -> Atom:
-    return Atom(digest_feed(app.store, app.digests, app.clock, _site(app, request)))
+    return Atom(digest_feed(app.store, app.digests, app.clock, site_of(app, request)))
 
 
 @keyed.get("/raised.atom", response_class=Atom)
 def read_raised_feed(app: App, request: Request) -> Atom:
-    return Atom(raised_feed(app.store, app.verdicts, app.clock, _site(app, request)))
+    return Atom(raised_feed(app.store, app.verdicts, app.clock, site_of(app, request)))
 
 
-def _site(app: App, request: Request) -> str:
+def site_of(app: App, request: Request) -> str:
     # With no `guardian serve`, this request came to a spare port that closes when the command ends.
     here = str(request.base_url).rstrip("/") if app.home.running_server() else "http://127.0.0.1:8765"
     return app.settings.web.public_url or here

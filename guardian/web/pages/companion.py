@@ -8,6 +8,7 @@ from guardian.app import Guardian
 from guardian.memory.diary import SUFFIXES
 from guardian.store.outputs import Output
 from guardian.web.access import App
+from guardian.web.api.facts import facts_with_history
 from guardian.web.api.log import get_output, list_outputs
 from guardian.web.api.memory import list_memories
 from guardian.web.api.shapes import Listing, Paging, ShortText
@@ -34,7 +35,7 @@ def memories(
 
 @router.get("/memory/about-you")
 def beliefs(request: Request, app: App) -> Response:
-    return page(request, app, "memory/beliefs", beliefs=app.acquaintance.beliefs())
+    return page(request, app, "memory/beliefs", beliefs=app.acquaintance.beliefs(), facts=facts_with_history(app))
 
 
 @router.get("/memory/add")

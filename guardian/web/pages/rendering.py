@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 
 from guardian.app import Guardian
 from guardian.clock import Clock
+from guardian.companion.commitments.wording import day_in_words, lead_in_words
 from guardian.companion.drift import is_a_question_of_drift
 from guardian.feed.values import is_judging
 from guardian.web.guard import CONTENT_POLICY
@@ -29,6 +30,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals.update(DONE=DONE, FIXED_TEXT=FIXED_TEXT, STAGES=STAGES, SETTING_LABELS=SETTING_LABELS)
+_templates.globals.update(day_in_words=day_in_words, lead_in_words=lead_in_words)
 _templates.tests["a_question_of_drift"] = is_a_question_of_drift
 _templates.filters["verbatim"] = lambda text: Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 _templates.filters["with_code"] = lambda text: _templates.filters["verbatim"](in_page_words(text))
@@ -45,6 +47,8 @@ def page(request: Request, app: Guardian, name: str, /, **shown: object) -> Resp
         "pictures": pictures,
         "server": status.account.server if status.account and not status.demo else None,
         "reactions": () if app.accounts.may("reactions") is False else ("boost", "favourite", "bookmark"),
+        "reminders": app.reminders.due(),
+        "zone": clock.zone.key,
         "now": clock.now(),
         "today": clock.today(),
         "local": clock.local,

@@ -3,11 +3,13 @@
 from fastapi import APIRouter, Request, Response
 
 from guardian.app import Guardian
+from guardian.limits import MAX_CALENDAR_BYTES
 from guardian.settings import overridden
 from guardian.upkeep import doctor
 from guardian.upkeep.restore import question_before_restoring
 from guardian.web.access import App, Door
 from guardian.web.api.browsers import signed_in_browsers
+from guardian.web.api.calendar import get_calendar_key
 from guardian.web.api.outlets import get_atom_key
 from guardian.web.api.settings import in_force
 from guardian.web.pages.rendering import page
@@ -39,6 +41,12 @@ def feed(request: Request, app: App) -> Response:
 @router.get("/companion")
 def companion(request: Request, app: App) -> Response:
     return _settings_page(request, app, "companion", models=in_force(app).ollama_models, persona=app.persona.read())
+
+
+@router.get("/reminders")
+def reminders(request: Request, app: App) -> Response:
+    shown = {"calendar": get_calendar_key(app, request), "imported": app.calendar_imports.count()}
+    return _settings_page(request, app, "reminders", most_mebibytes=MAX_CALENDAR_BYTES // 2**20, **shown)
 
 
 @router.get("/apps")

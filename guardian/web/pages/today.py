@@ -7,11 +7,13 @@ from fastapi.responses import RedirectResponse
 
 from guardian.companion.digest.weekly import week_up_to
 from guardian.web.access import App
+from guardian.web.api.commitments import described
 from guardian.web.api.shapes import parse_day
 from guardian.web.pages.rendering import page
 
 router = APIRouter()
 _A_DAY = timedelta(days=1)
+_COMING_SHOWN = 5
 
 
 @router.get("/")
@@ -20,6 +22,7 @@ def today(request: Request, app: App, day: str = "today") -> Response:
         return RedirectResponse("/welcome", 303)
     shown, present = parse_day(app, day), app.clock.today()
     digest = app.digests.get(shown) if shown <= present else None
+    coming = app.commitments.coming() if shown == present else []
     return page(
         *(request, app, "today"),
         day=shown,
@@ -27,6 +30,7 @@ def today(request: Request, app: App, day: str = "today") -> Response:
         day_after=shown + _A_DAY,
         digest=digest,
         plan=digest.plan if digest else app.planner.get(shown),
+        coming=[described(app, each.commitment) for each in coming[:_COMING_SHOWN]],
         questions=app.questions.open() if shown == present else [],
         proposals=app.proposals.waiting(),
     )

@@ -1,5 +1,6 @@
 // Sends each form with `data-api="METHOD /path"` to the API. Then it redraws the part of the page that the form is in,
-// unless `data-then` says to go elsewhere or save the answer, or `data-report` puts the answer into words.
+// unless `data-then` says to go elsewhere or save the answer, or `data-report` puts the answer into words. Then
+// `data-redraws` may name a part to redraw.
 
 import { agree, call } from "./api.js";
 import { fieldAt, fieldsOf } from "./fields.js";
@@ -50,7 +51,7 @@ async function save(response, name) {
 }
 
 async function send(form, submitter) {
-  const { api, then, report, done, name, confirm: question } = form.dataset;
+  const { api, then, report, redraws, done, name, confirm: question } = form.dataset;
   const [method, path] = api.split(" ");
   if (question) agree(question);
   const body = form.querySelector("[type=file]:not([name])")?.files[0] ?? (await fieldsOf(form, submitter));
@@ -60,6 +61,7 @@ async function send(form, submitter) {
   if (then) return location.assign(then === "follow" ? (await response.json()).url : then);
   if (report) {
     const answer = await response.json();
+    if (redraws) await refresh(document.getElementById(redraws));
     return report.replace(/{(\w+)}/g, (_, key) => [answer[key]].flat().join(" "));
   }
   await refresh(form.closest("[data-part]") ?? document.querySelector("main"));
