@@ -4,7 +4,6 @@ import pytest
 from icalendar import Calendar
 
 from connectors.errors import InputError
-from guardian.companion.planning.calendar import calendar_of
 from guardian.companion.planning.editing import EditedBlock
 from guardian.store.memories import NewMemory
 from policies.values import Hours
@@ -113,7 +112,7 @@ def test_the_calendar_has_the_blocks_at_their_true_times_and_keeps_text_as_text(
     app = open_app(zone="Asia/Kolkata")
     note(app, "Choir; END:VEVENT, tonight at 8.", "Bins go out today.")
     model.replies = ["Today you could sing."]
-    events = Calendar.from_ical(calendar_of(app.planner.make(app.clock.today()), app.clock)).events
+    events = Calendar.from_ical(app.calendar.of_plan(app.planner.make(app.clock.today()))).events
     starts = {str(each["summary"]): each.start for each in events}
     assert starts["Choir; END:VEVENT, tonight at 8."] == datetime(2026, 3, 2, 14, 30, tzinfo=UTC)
     assert starts["Bins go out today."] == app.clock.today()

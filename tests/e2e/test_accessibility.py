@@ -6,6 +6,7 @@ from tests.support.posts import settle
 PAGES = ["/", "/week", "/welcome", "/feed", "/feed?q=nothing", "/values", "/values/corrections", "/preview?value_id=1"]
 PAGES += [
     "/values/charts",
+    "/commitments",
     "/chat",
     "/memory",
     "/memory/about-you",
@@ -15,7 +16,7 @@ PAGES += [
     "/settings",
     "/nothing",
 ]
-PAGES += [f"/settings/{subject}" for subject in ("account", "feed", "companion", "apps", "data", "health")]
+PAGES += [f"/settings/{subject}" for subject in ("account", "feed", "companion", "reminders", "apps", "data", "health")]
 # Every post has the same panel, and axe takes long over forty of them.
 OPEN_ALL = """
     document.querySelectorAll('.why').forEach((each, index) => index > 2 && each.remove());

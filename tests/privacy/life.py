@@ -100,6 +100,7 @@ class Life:
         ids = {name: [each["id"] for each in self.listed(path)] for name, path in _LISTED_AT.items()}
         ids |= {
             "date": self.days,
+            "uid": [each["uid"] for each in self.listed("/commitments?show=all")],
             "value_id": range(1, 2 + self.app.store.db.scalar("SELECT max(id) FROM stated_values")),
         }
         paths = []

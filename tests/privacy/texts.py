@@ -86,6 +86,32 @@ def block_of_a_plan(life, word):
 
 
 @text
+def commitment_by_hand(life, word):
+    made = life.call("POST /commitments", title=f"Garden {word}", day=str(life.days[0]), start="09:10", rule="daily")
+    life.call(f"PATCH /commitments/{made['uid']}", title=f"Water the garden {word}")
+    yield
+    life.call(f"DELETE /commitments/{made['uid']}")
+
+
+@text
+def imported_event(life, word):
+    event = f"UID:{word}@example.net\nSUMMARY:Garden {word}\nDTSTART:{life.days[0]:%Y%m%d}T091000\nRRULE:FREQ=DAILY"
+    alarm = "BEGIN:VALARM\nTRIGGER:-PT30M\nEND:VALARM"
+    file = f"BEGIN:VCALENDAR\nBEGIN:VEVENT\n{event}\n{alarm}\nEND:VEVENT\nEND:VCALENDAR"
+    life.http.post("/api/v1/calendar-imports", content=file)
+    yield
+    life.call("DELETE /calendar-imports")
+
+
+@text
+def edited_fact(life, word):
+    stated = life.call("POST /facts", attribute="pet", value="a garden cat")
+    edited = life.call(f"PATCH /facts/{stated['id']}", value=f"a garden cat called {word}")
+    yield
+    life.call(f"DELETE /memories/{edited['memory_id']}")
+
+
+@text
 def value(life, word):
     value_id = life.state(f"More posts about otters and {word}")
     life.call(f"POST /feed/{life.publish('Otters')[1]}/corrections", action="raise", value_id=value_id)
@@ -217,3 +243,9 @@ def digest(life):
 @feature
 def be_asked(life):
     life.listed("/questions")
+
+
+@feature
+def be_reminded(life):
+    life.app.notifier.push()
+    life.call("POST /reminders/dismissals", ids=[each["id"] for each in life.listed("/reminders")[:1]])

@@ -82,7 +82,7 @@ def test_the_id_of_a_forgotten_memory_is_not_used_again(app, elsewhere):
 
 
 def test_an_archive_is_plain_json_and_holds_no_secret(lived_in, tmp_path):
-    for name in ("account.json", "api-token", "atom-key"):
+    for name in ("account.json", "api-token", "atom-key", "calendar-key"):
         (lived_in.home.data / name).write_text("s3cret")
     export_to(lived_in.home, tmp_path / "out.zip")
     files = members(tmp_path / "out.zip")

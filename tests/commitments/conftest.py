@@ -1,0 +1,1 @@
+from tests.web.conftest import api, application, browser, stranger, token  # noqa: F401
