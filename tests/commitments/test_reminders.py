@@ -9,9 +9,13 @@ from datetime import UTC, date, datetime, time
 
 import pytest
 
-from connectors.errors import UnavailableError
+from connectors.errors import GuardianError, UnavailableError
+from guardian.home import Home
 from guardian.outlets.desktop import show_on_desktop
 from guardian.schedule import Schedule
+from guardian.settings import ReminderSettings, load_settings
+from guardian.upkeep.archive import export_to
+from guardian.upkeep.restore import restore_from
 from tests.support.calendars import MONDAY, calendar, commit, push_service
 from tests.support.processes import wait_for
 
@@ -206,3 +210,15 @@ def test_a_title_reaches_each_desktop_as_data(desktop):
     assert linux[-4:-1] == ["--", "Reminder", '--icon=x &lt;b&gt;&amp;"; $(touch no) \\\\n Zoë']
     assert mac[-4:-1] == ["--", "Reminder", ODD]
     assert (windows[-1], "touch" in "".join(windows[:-1] + mac[:-2])) == (ODD, False)
+
+
+def test_no_restore_turns_a_push_on(app, tmp_path):
+    app.home.config.write_text('[reminders]\nlead_minutes = 5\npush_url = "https://ntfy.example.net/topic"')
+    commit(app, "Dentist", "15:00")
+    export_to(app.home, tmp_path / "out.zip")
+    restored = restore_from(elsewhere := Home(tmp_path / "elsewhere"), tmp_path / "out.zip")
+
+    assert load_settings(elsewhere).reminders == ReminderSettings(lead_minutes=5)
+    assert any("push service" in note for note in restored.notes)
+    with pytest.raises(GuardianError, match="commitments"):
+        restore_from(elsewhere, tmp_path / "out.zip")

@@ -7,6 +7,7 @@ from connectors.errors import InputError
 from guardian.companion.planning.editing import EditedBlock
 from guardian.store.memories import NewMemory
 from policies.values import Hours
+from tests.support.calendars import commit
 from tests.support.notes import note
 from tests.support.talk import say, words
 
@@ -110,7 +111,8 @@ def test_what_the_user_has_told_of_is_not_asked_after_and_stands_against_the_pla
 
 def test_the_calendar_has_the_blocks_at_their_true_times_and_keeps_text_as_text(open_app, model):
     app = open_app(zone="Asia/Kolkata")
-    note(app, "Choir; END:VEVENT, tonight at 8.", "Bins go out today.")
+    commit(app, "Choir; END:VEVENT, tonight at 8.", "20:00")
+    commit(app, "Bins go out today.")
     model.replies = ["Today you could sing."]
     events = Calendar.from_ical(app.calendar.of_plan(app.planner.make(app.clock.today()))).events
     starts = {str(each["summary"]): each.start for each in events}

@@ -67,3 +67,17 @@ def test_a_calendar_is_imported_a_block_renames_its_event_and_a_fact_is_edited(v
     press(page.locator(".fact"), "Save")
     expect(page.get_by_text("Before home: York")).to_be_visible()
     assert faults_of(page) == []
+
+
+def test_what_a_reply_noted_is_undone_by_its_button(visit):
+    app, page = visit()
+    page.goto("/chat")
+    page.get_by_label("Your message").fill("I have the dentist tomorrow at 3pm. I am allergic to peanuts.")
+    press(page, "Send")
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    assert "\nRemembered: " in page.locator(".turn.reply .words").inner_text()
+    assert (len(agenda(app)), faults_of(page)) == (1, [])
+
+    press(page, "Undo")
+    expect(page.locator(".turn.reply").first.get_by_text("Undone", exact=True)).to_be_visible()
+    assert (agenda(app), app.facts.standing()) == ([], [])

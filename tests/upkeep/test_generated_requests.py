@@ -11,8 +11,11 @@ from tests.support.mastodon_stub import TOKEN, Answer, MastodonStub
 LEFT_OUT = {"PUT /api/v1/account", "POST /api/v1/account/sign-ins", "PATCH /api/v1/settings"}
 # It would send the requests after it to the demo, with the user's real settings.
 LEFT_OUT |= {"PUT /api/v1/demo"}
+# It would show a notification on this desktop.
+LEFT_OUT |= {"POST /api/v1/reminders/tests"}
 EXAMPLES = 6
 schemathesis.serializer.alias("application/zip", "application/octet-stream")
+schemathesis.serializer.alias("text/calendar", "text/plain")
 
 
 def test_no_generated_request_is_a_server_error(lived_in, api_of):

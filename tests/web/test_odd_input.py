@@ -31,6 +31,10 @@ BODIES = {
     "PUT persona": {"text": "Be brief."},
     "PUT beliefs/biography": {"text": "I teach."},
     "PATCH plan/today": {"intentions": "Rest", "blocks": [], "quiet_hours": []},
+    "POST commitments": {"title": "Choir", "day": "2026-03-03", "start": "19:00", "rule": "weekly", "lead": 5}
+    | {"end": "20:00", "days": 1, "zone": "UTC", "until": "2026-04-01"},
+    "POST facts": {"attribute": "detail", "value": "green", "about": "my mum", "thing": "favourite colour"},
+    "POST reminders/dismissals": {"ids": ["1"]},
     "POST sources": {"kind": "hashtag", "name": "birds"},
     "POST account/sign-ins/x": {"code": "x"},
 }
