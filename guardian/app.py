@@ -247,7 +247,7 @@ class Guardian:
                 LifeAnswers(planner, book, keeper, facts, self.acquaintance, recall, clock),
             ),
         )
-        prompter = Prompter(store, self.persona, aims, facts, clock, model)
+        prompter = Prompter(store, self.persona, aims, facts, book, clock, model)
         talker = Talker(model, models.entailer, recall, prompter, facts)
         asides = Asides(store, outcomes, drift, self.persona, self.proposals, care)
         self.chat = Chat(store, model, care, listener, acting, talker, asides, clock)

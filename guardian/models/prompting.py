@@ -9,6 +9,7 @@ from typing import Literal
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 _TOKENS_AROUND_A_MESSAGE = 8
+_TOKENS_BY_BYTES = {1: 1, 2: 1, 3: 1.5, 4: 4}
 # How chat templates mark a turn: <|im_start|>, <start_of_turn>, </s>, [INST].
 _TURN_MARK = re.compile(r"<(?=[|｜/]|\w+>)|\[(?=/?(?:INST|SYS))")
 
@@ -33,12 +34,12 @@ def without_turn_marks(message: Message) -> Message:
 
 
 def estimate_tokens(messages: Iterable[Message]) -> int:
-    """On the high side: three plain letters to a token, one for a sign or digit, and one for two other bytes."""
+    """On the high side: three plain letters to a token, and for any other character by its length in UTF-8."""
     total = 0
     for message in messages:
         words = re.findall(r"[A-Za-z]+", message.content)
         rest = re.sub(r"[A-Za-z]+| (?=[A-Za-z])", "", message.content)
-        others = sum(1 if each.isascii() else len(each.encode()) / 2 for each in rest)
+        others = sum(_TOKENS_BY_BYTES[len(each.encode())] for each in rest)
         total += sum(-(-len(word) // 3) for word in words) + math.ceil(others) + _TOKENS_AROUND_A_MESSAGE
     return total
 

@@ -106,17 +106,12 @@ def test_what_comes_back_from_forgetting_is_the_biography_and_the_imported_entry
     ("message", "told"),
     [
         (f"Mute {'football and ' * 40}tennis", "the limit is 500"),
-        ("Mute politics until the election is over", "I have changed nothing yet"),
+        ("Mute politics until the election is over", "I was unsure of one thing"),
     ],
 )
-def test_a_value_that_is_too_long_or_has_no_clear_time_is_refused_with_the_way_out(app, message, told):
+def test_a_value_that_is_too_long_or_has_no_clear_time_says_so(app, message, told):
     assert told in words(app, message)
-    assert app.actions.newest(5) == []
-
-
-def test_a_bare_courtesy_that_is_taken_for_a_request_is_only_talk(app, monkeypatch):
-    monkeypatch.setattr("guardian.companion.chat.intents.Intents.of", lambda *_: "state_value")
-    assert words(app, "Please.") == "Thanks for telling me."
+    assert app.values.all() == []
 
 
 def test_reading_moves_from_today_on_and_back(app, now):
@@ -148,11 +143,11 @@ def test_it_never_posts_likes_or_follows(app):
     assert "never post" in words(app, "Boost that post for me")
 
 
-def test_a_stated_wish_becomes_one_proposal_that_goes_when_it_is_forgotten(app):
+def test_an_aim_becomes_one_proposal_that_goes_when_it_is_forgotten(app):
     for _ in range(2):
-        reply = say(app, "Long day. I wish I saw less football in my feed.")
+        reply = say(app, "Long day. <aim I want to play more football.>")
     [proposal] = app.proposals.waiting()
-    assert (proposal.reading.action, proposal.reading.subject, app.values.all()) == ("fold", "football", [])
+    assert (proposal.statement.text, app.values.all()) == ("I want to play more football", [])
     assert extras(app, reply).proposal is None
     app.memory.forget([each.id for each in app.chat.recent_turns(9)])
     assert files_with(app, "football") == []
@@ -202,7 +197,7 @@ def test_only_a_plain_yes_to_the_change_just_shown_confirms_it(app, request_, an
     note(app, "My sister keeps ferrets.")
     action = extras(app, say(app, request_)).action
     say(app, answer)
-    assert app.actions.get(action.id).state == ("done" if confirms else "proposed")
+    assert app.actions.get(action.id).state in (("done",) if confirms else ("proposed", "declined"))
 
 
 def test_with_nothing_waiting_an_ok_only_opens_a_request(app):

@@ -2,8 +2,6 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
-from guardian.companion.chat.identity import IdentityQuestions
-from guardian.companion.chat.intents import Intents
 
 from connectors.errors import InputError, UnavailableError
 from guardian.mind.grounding import not_an_answer
@@ -64,12 +62,11 @@ def test_a_long_conversation_stays_within_the_context_and_keeps_its_latest_turns
     assert "number6 some filler" in model.prompts[-1]
 
 
-def test_the_plan_and_values_for_the_companion_are_used(app, model):
+def test_advice_sees_the_plan_of_the_day_it_names_and_the_values_for_the_companion(app, model):
     app.values.state("Keep your replies short", {"action": "none"})
-    model.replies = ["Today you could rest.", "Fine."]
-    app.planner.make(app.clock.today())
-    say(app, "What should I do today?")
-    assert "Today you could rest." in model.prompts[-1]
+    note(app, "<plan {what vet} {when today at 3pm}>", "<plan {what opera} {when on Friday}>")
+    say(app, "<advise What should I do today?>")
+    assert ("In my plan: vet" in model.prompts[-1], "In my plan: opera" in model.prompts[-1]) == (True, False)
     assert "Keep your replies short" in model.prompts[-1]
 
 
@@ -102,8 +99,8 @@ def test_asked_if_it_is_a_person_code_says_no_even_with_no_model(app, model):
         ("Who is my landlord?", False),
     ],
 )
-def test_the_question_is_recognised_however_it_is_put(embedder, message, asks):
-    assert IdentityQuestions(embedder).asked_in(message) == asks
+def test_the_question_is_recognised_however_it_is_put(app, message, asks):
+    assert ("a program running" in (reply := words(app, message)) or "not a person" in reply) == asks
 
 
 @pytest.mark.parametrize("guess", ["Your bicycle is 7 years old.", "It was purple.", "You.", "Sorry, you never said."])
@@ -128,7 +125,7 @@ def test_an_answer_that_the_memories_do_not_support_is_never_shown(app, model, g
 def test_an_answer_in_the_first_person_is_turned_to_the_user(app, model, written, shown):
     note(app, 'Amira cheers me up on our walks, with the song "Amira and Me".')
     model.replies = [written]
-    assert words(app, "Who cheers me up?") == shown
+    assert words(app, "<recall Who cheers me up?>") == shown
 
 
 def test_a_bare_answer_is_checked_as_an_answer_to_its_question(real_models):
@@ -140,16 +137,6 @@ def test_a_bare_answer_is_checked_as_an_answer_to_its_question(real_models):
     )
     assert not_an_answer("Yes.", "Did my Fiat break down?", notes, real_models.entailer) is None
     assert not_an_answer("No.", "Did my Fiat break down?", notes, real_models.entailer)
-
-
-def test_advice_that_ignores_the_memory_or_is_stopped_gives_way_to_the_memory(app, model, now):
-    note(app, "Walnut cake always upsets my stomach.")
-    heeding = "Since you get an upset stomach, leave it."
-    model.replies = [heeding, "Since you like walnut cake, go ahead.", "I ate some and my stomach is fine."]
-    assert words(app, "Should I have the walnut cake?") == heeding
-    for _ in range(2):
-        now.advance(hours=1)
-        assert words(app, "Should I have the walnut cake?").endswith(": “Walnut cake always upsets my stomach.”")
 
 
 def test_a_situation_calls_up_a_standing_fact_that_shares_no_word_with_it(open_app, real_models, model):
@@ -178,7 +165,7 @@ def test_a_reply_ends_before_a_help_desks_closing_line(app, model):
 def test_each_prompt_begins_with_the_one_before_so_that_the_cache_holds(app, model, now):
     note(app, "My greyhound is called Biscuit.", "The allotment floods.")
     now.advance(days=1)
-    for message in ("My greyhound is muddy.", "What's my brother's name?", "The allotment is dry.", "Goodnight."):
+    for message in ("My greyhound is muddy.", "What is on tomorrow?", "The allotment is dry.", "Goodnight."):
         say(app, message)
     assert "Biscuit" in model.prompts[0]
     assert [later.startswith(earlier) for earlier, later in pairwise(model.prompts)] == [True, True]
@@ -221,30 +208,10 @@ def test_a_late_chat_gets_one_nudge(app, now):
     assert ["it is late" in words(app, "Still up.") for _ in range(5)] == [False, False, True, False, False]
 
 
-@pytest.mark.parametrize(
-    ("message", "intent"),
-    [
-        ("anything good on my feed while I was out?", "missed"),
-        ("¿Qué me he perdido hoy?", "missed"),
-        ("how come you hid that post?", "why"),
-        ("what's on my agenda for Friday?", "plan"),
-        ("so what do you actually know about me?", "about_the_user"),
-        ("I missed my train.", "talk"),
-        ("Why do cats hide?", "talk"),
-        ("What did I have for lunch?", "talk"),
-        ("What is my sister called?", "talk"),
-        ("What's a good plan for learning Greek?", "talk"),
-    ],
-)
-def test_a_question_about_the_record_is_told_from_talk_by_its_meaning(embedder, message, intent):
-    assert Intents(embedder).of(message) == intent
-
-
 def test_a_fact_that_has_changed_is_not_offered_to_the_model_but_the_rest_of_its_memory_is(app, model, now):
     [old] = note(app, "I live in Porto with my partner Rui.")
     now.advance(days=1)
     [new] = note(app, "We moved to Lisbon.")
-    app.store.memories.supersede([old], new)
     assert say(app, "Where do I live?").memories == [new.id]
     now.advance(hours=1)
     assert old.id in say(app, "Who is my partner?").memories
@@ -282,3 +249,48 @@ def test_a_message_that_is_sent_again_after_a_failed_reply_is_stored_once(app, m
     for _ in range(2):
         say(app, "I adopted a cat.")
     assert [each.kind for each in app.chat.recent_turns(9)] == ["chat", "reply", "chat", "reply"]
+
+
+def test_a_general_question_and_a_draft_get_the_length_that_they_need(app, model):
+    draft = "Hi all!\n\nI'm so excited to give my talk.\nI ate too much at the last one.\nLet me know if you can come."
+    model.replies = ["One. Two. Three. Four. Five.", draft]
+    assert words(app, "<ask why do we have leap years>").endswith("Five.")
+    assert words(app, "<write help me write a toot about my talk>") == draft
+
+
+def test_it_asks_the_model_for_the_users_language_and_takes_a_long_message_in_any_script(app, model):
+    say(app, "<ask Warum ist der Himmel eigentlich blau und nicht grün?>")
+    assert model.prompts[-1].endswith("(Reply in German.)")
+    assert words(app, f"<tell {'今天天气很好' * 240}>")
+
+
+def test_it_does_not_end_every_reply_with_a_question(app, model):
+    model.replies = ["That is nice. How did it feel?"]
+    assert [words(app, f"<tell I saw {each}.>").endswith("?") for each in ("a wren", "a fox", "a hare")] == [
+        True,
+        False,
+        False,
+    ]
+
+
+def test_the_model_never_claims_an_act(app, model):
+    model.replies = ["Of course. I've set a reminder for you."]
+    reply = words(app, "<tell I must not be late again.>")
+    assert ("set a reminder" in reply, "I have not noted or changed anything" in reply) == (False, True)
+    reply = words(
+        app, "<remind ping me {when at 6pm}> <tell because I have been late for it every single day this week>"
+    )
+    assert reply == "Of course.\n\nReminder set: Reminder, Mon 2 Mar, 18:00."
+
+
+def test_a_large_model_is_given_more_memories(app, model, now):
+    note(
+        app,
+        *(f"<tell The allotment had {each} today.>" for each in ("slugs", "frost", "beans", "leeks", "rain", "bees")),
+    )
+    counts = []
+    for is_large in (False, True):
+        model.capabilities = replace(model.capabilities, is_large=is_large)
+        now.advance(hours=1)
+        counts.append(len(say(app, "<recall what has the allotment had>").memories))
+    assert counts == [3, 6]

@@ -24,7 +24,7 @@ def test_a_plan_goes_from_intentions_to_blocks_to_next_steps(app, model):
     plan = app.planner.make(app.clock.today())
     assert plan.intentions.text == "Today you could breathe."
     assert blocks(plan) == [
-        "12:15 My interview is today at 12:15.",
+        "12:15 interview",
         "13:15 Read your feed",
         "17:30 I want to walk more",
         "18:30 Read your feed",
@@ -51,12 +51,13 @@ def test_a_day_keeps_one_memory_of_its_plan(app, model):
 def test_new_information_replans_the_rest_of_the_day_and_says_why(app):
     today = app.clock.today()
     app.planner.make(today)
-    why = "Because you said “The plumber comes today at 6pm.”, I added it to today's plan. Reading moves to 19:00."
-    assert words(app, "The plumber comes today at 6pm.").endswith(why)
+    why = "Noted: plumber, Mon 2 Mar, 18:00."
+    assert words(app, "<plan The {what plumber} comes {when today at 6pm}.>") == why
+    assert blocks(app.planner.get(today))[1:] == ["18:00 plumber", "19:00 Read your feed"]
     assert [each.text for each in app.planner.get(today).revisions] == [why]
 
-    assert "no longer stands" in words(app, "The plumber cancelled.")
-    assert blocks(app.planner.get(today)) == ["12:30 Read your feed", "19:00 Read your feed"]
+    assert "Cancelled" in words(app, "The plumber cancelled.")
+    assert blocks(app.planner.get(today)) == ["12:30 Read your feed", "18:30 Read your feed"]
     assert "plan" not in words(app, "Soup for lunch.")
 
 
@@ -127,8 +128,8 @@ def test_the_plan_holds_what_was_said_to_fall_on_that_day(app, model, now):
     now.advance(days=1)
     model.replies = ["Today you could breathe before the interview."]
     plan = app.planner.make(app.clock.today())
-    assert (plan.commitments, plan.intentions.text) == ([interview], model.replies[0])
-    assert "My interview is today." in model.prompts[0]
+    assert ([each.id for each in plan.commitments], plan.intentions.text) == ([interview.id], model.replies[0])
+    assert "- interview" in model.prompts[0]
 
 
 def test_a_past_day_cannot_be_planned_nor_a_future_one_digested(app):

@@ -51,10 +51,13 @@ def test_a_true_summary_of_several_notes_passes_and_one_false_clause_fails_it(re
     assert unsupported(true.replace("nervous", "relaxed"), notes, real_models.entailer)
 
 
-def test_two_true_things_are_joined_by_when_only_if_one_memory_joins_them(real_models):
-    notes = ["I slept badly after an espresso.", "I got the job!"]
+def test_two_true_things_are_joined_by_when_only_if_one_memory_or_two_occasions_join_them(real_models):
+    notes = [["I slept badly after an espresso.", "I got the job!"]]
     assert invented_link("You slept badly when you had an espresso.", notes, real_models.entailer) is None
     assert invented_link("You slept badly when you got the job.", notes, real_models.entailer)
+    twice = [["I worked late.", "I slept badly."], ["I worked late again.", "Another bad night's sleep."]]
+    assert invented_link("You sleep badly when you work late.", twice, real_models.entailer) is None
+    assert invented_link("You sleep badly when you work late.", twice[:1], real_models.entailer)
 
 
 def test_an_insight_is_not_repeated(app, model):

@@ -13,16 +13,15 @@ slots = st.builds(lambda kind, span: Slot(kind, *span), st.sampled_from(["commit
 
 @given(st.lists(slots, max_size=8, unique=True))
 def test_commitments_never_move_and_what_gives_way_overlaps_nothing(wanted):
-    placed = arranged(wanted, time.min)
+    placed = arranged(wanted)
     assert {each for each in placed if not each.gives_way} == {each for each in wanted if not each.gives_way}
     for one, other in combinations(placed, 2):
         assert not (one.gives_way or other.gives_way) or one.end <= other.start
 
 
-def test_reading_that_has_begun_stays():
+def test_reading_moves_to_the_end_of_what_is_in_its_way():
     day = [Slot("reading", time(12), time(13)), Slot("commitment", time(12, 30), time(14))]
-    assert arranged(day, time(12, 10)) == day
-    assert arranged(day, time(11))[1] == Slot("reading", time(14), time(15))
+    assert arranged(day)[1] == Slot("reading", time(14), time(15))
 
 
 def test_quiet_hours_end_in_the_morning_and_a_reading_window_overrules_them():

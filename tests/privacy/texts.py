@@ -140,7 +140,7 @@ def value_by_chat(life, word):
 
 @text
 def proposed_value(life, word):
-    life.say(f"I wish I saw less {word} in my feed.")
+    life.say(f"I want to read more {word} this year.")
     [proposal] = [each for each in life.listed("/proposals") if word in each["statement"]["text"]]
     value_id = life.call(f"POST /proposals/{proposal['id']}/accept")["id"]
     yield

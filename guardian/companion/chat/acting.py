@@ -52,7 +52,8 @@ class Acting:
         answers, requests = list[Answer](), self._requests.among(heard)
         # Before anything is kept, or "undo" would take back this same message.
         settled = self._settling.settle(heard)
-        taken = [*requests, *([settled[1]] if settled else [])]
+        settling = settled[1] if settled else []
+        requests, taken = [each for each in requests if each not in settling], [*requests, *settling]
         kept, dealt_with = self._keeping.keep(heard, taken)
         left = heard.without(*taken, *dealt_with)
         for clause in left.clauses:

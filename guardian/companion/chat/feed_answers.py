@@ -75,7 +75,7 @@ class FeedAnswers:
         """Of the post that is named, else the one just shown, else the latest that was dealt with so."""
         action = "show" if asked == "shown" else asked
         candidates = self._search(named) if named else self._feed.posts(last_shown)
-        if not (named or candidates) and action != "show":
+        if not named and action not in ("show", *(each.verdict.action for each in candidates)):
             latest = self._feed.page("folded" if action == "fold" else "kept", 1).items
             candidates = [each for each in latest if each.verdict.action == action]
         post = min(candidates, key=lambda each: each.verdict.action != action, default=None)

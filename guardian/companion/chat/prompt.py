@@ -9,6 +9,8 @@ from guardian.clock import Clock
 from guardian.companion.aims import Aims
 from guardian.companion.chat.answer import Heard
 from guardian.companion.chat.recall import still_so
+from guardian.companion.commitments.book import Commitments, sources_of
+from guardian.companion.commitments.wording import occurrence_in_words
 from guardian.companion.facts import Facts
 from guardian.companion.persona import PersonaFile
 from guardian.mind.grounding import as_the_user, to_the_user
@@ -17,8 +19,9 @@ from guardian.models.generate import LoggedModel, Request
 from guardian.models.prompting import Message, clipped, estimate_tokens, render
 from guardian.store import Store
 from guardian.store.lineage import link
-from guardian.understanding.time import retold
+from guardian.understanding.time import days_named_in, retold
 from guardian.understanding.time.periods import asks_about_the_past
+from policies.commitments import Occurrence
 from policies.facts import in_words
 from policies.languages import language_name, likely_language
 from policies.meaning import Clause
@@ -55,10 +58,17 @@ def kind_of(clauses: Sequence[Clause]) -> Kind:
 
 class Prompter:
     def __init__(
-        self, store: Store, persona: PersonaFile, aims: Aims, facts: Facts, clock: Clock, model: LoggedModel
+        self,
+        store: Store,
+        persona: PersonaFile,
+        aims: Aims,
+        facts: Facts,
+        book: Commitments,
+        clock: Clock,
+        model: LoggedModel,
     ) -> None:
         self._store, self._persona, self._aims, self._facts = store, persona, aims, facts
-        self._clock, self._model = clock, model
+        self._book, self._clock, self._model = book, clock, model
 
     def notes_wanted(self) -> int:
         return _NOTES * self._scale()
@@ -100,6 +110,10 @@ class Prompter:
 
         seen = [*(turn for each, _ in shown for turn in (each.said, each.reply)), *recalled, said]
         inputs = [link("memory", each) for each in (*(each.memory_id for each in facts), *(each.id for each in seen))]
+        advised = [each for each in seen if "advise" in {one.act for one in self._store.meanings.of(each.id) or ()}]
+        inputs[:0] = [
+            source for turn in advised for each in self._planned(turn) for source in sources_of(each.commitment)
+        ]
         return Request(
             purpose="chat",
             messages=[first, *(message for _, pair in shown for message in pair), last],
@@ -113,6 +127,12 @@ class Prompter:
             trusted=[each.text for each in seen if each.is_users_own and not each.is_imported],
             is_a_draft=kind == "write",
         )
+
+    def _planned(self, said: Memory) -> list[Occurrence]:
+        """On the days that it names. Not an imported event, whose title anyone may have written."""
+        days = days_named_in(said.text, self._clock.local(said.at).date())
+        found = [each for day in days for each in self._book.on(day) if each.commitment.source != "import"]
+        return found[: self.notes_wanted()]
 
     def _scale(self) -> int:
         return 2 if (self._model.capabilities or Capabilities()).is_large else 1
@@ -135,10 +155,14 @@ class Prompter:
     def _user_message(self, said: Memory, kind: Kind, recalled: Sequence[Memory]) -> Message:
         language = likely_language(said.text)
         facts = [each for each in self._facts.for_safety() if each.since <= said.at] if kind == "advise" else []
+        planned = [
+            f"In my plan: {clipped(each.commitment.title)}, {occurrence_in_words(each, self._clock.today())}"
+            for each in (self._planned(said) if kind == "advise" else ())
+        ]
         content = render(
             "chat_turn",
             message=said.text,
-            notes=self.notes(said, recalled),
+            notes=[*self.notes(said, recalled), *planned],
             facts=list(map(in_words, facts[-_FACTS_IN_PROMPT:])),
             kind=kind,
             language=None if language == "en" else language_name(language),

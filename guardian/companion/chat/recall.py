@@ -16,7 +16,7 @@ from guardian.store import Store
 from guardian.store.memory_search import MemorySearch
 from guardian.understanding.time.periods import asks_about_the_past
 from policies.facts import is_the_same_person
-from policies.meaning import Clause
+from policies.meaning import POSSIBLE, Clause
 from policies.memories import Memory
 from policies.words import key_words, stems
 
@@ -37,6 +37,7 @@ _KIN = {
     "health": ("health", "allergy"),
     "work": ("work", "study"),
 }
+_TRAITS = ("allergy", "diet", "health", "likes", "dislikes", "habit")
 _OF_ONE_PERSON = ("allergy", "diet", "health", "home", "work", "age")
 
 
@@ -55,7 +56,7 @@ class Recall:
 
     def for_a_question(self, heard: Heard, clause: Clause, most: int) -> Recalled:
         """The facts of the kind that it asks for, and what search finds."""
-        question, is_personal = heard.words(clause), clause.act != "ask"
+        question, is_personal = heard.words(clause), clause.chance("recall", "agenda") >= POSSIBLE
         is_of_the_past = asks_about_the_past(question)
         found = self._search(question, heard.said, lambda each: is_of_the_past or bool(still_so(each, self._store)))
         known, of_others = self._by_attribute(clause, heard)
@@ -75,7 +76,8 @@ class Recall:
 
     def for_advice(self, said: Memory, most: int) -> Recalled:
         found = self._search(said.text, said, self._may_go_unchecked)
-        lasting = {each.memory_id for each in self._store.facts.told_in(one.memory.id for one in found) if each.stands}
+        facts = self._store.facts.told_in(each.memory.id for each in found)
+        lasting = {each.memory_id for each in facts if each.stands and each.attribute in _TRAITS and not each.about}
         return Recalled(bearing_on(said.text, found, lasting, self._embedder)[: most - 1][::-1])
 
     def for_talk(self, said: Memory, in_view: Sequence[Memory], most: int) -> Recalled:

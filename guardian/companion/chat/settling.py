@@ -8,8 +8,10 @@ from guardian.store.actions import AddValue, ReviseValue, SnoozeValue
 from guardian.store.lineage import link
 from guardian.store.turns import Attachments, Thread
 from policies.meaning import REQUESTING, SURE, Clause
+from policies.words import stems
 
 _SURE_OF_A_YES = 0.8
+_KINDS = {"wish": "add_value", "unmute": "remove_value", "forget": "forget"}
 _MAY_MEAN_OTHERWISE = "I have changed nothing, as you may mean something else. Shall I do it, yes or no?"
 
 
@@ -17,18 +19,19 @@ class Settling:
     def __init__(self, actor: Actor, listener: Listener) -> None:
         self._actor, self._listener = actor, listener
 
-    def settle(self, heard: Heard) -> tuple[Answer, Clause] | None:
+    def settle(self, heard: Heard) -> tuple[Answer, list[Clause]] | None:
         """A yes counts only straight after the question."""
         offered = self._actor.get(heard.last.action_id) if heard.last.action_id else None
         is_waiting = offered is not None and offered.state == "proposed"
         for clause in heard.all_of("yes", "no", "undo", "cancel"):
             is_bare = clause.act == "cancel" and not clause.slots and not heard.last.thread.uids  # "Cancel that"
             if offered and is_waiting and (clause.act in ("no", "undo") or is_bare):
-                return self._about(self._actor.decline(offered.id), "All right. I have changed nothing."), clause
+                return self._about(self._actor.decline(offered.id), "All right. I have changed nothing."), [clause]
             if offered and is_waiting and clause.act == "yes":
-                return self._confirm(offered, clause, heard), clause
+                echoes = [each for each in heard.clauses if _echoes(each, offered, heard)]
+                return self._confirm(offered, clause, heard.without(*echoes)), [clause, *echoes]
             if (clause.act == "undo" and clause.chance("undo") >= SURE) or (is_bare and offered):
-                return self._undo(offered), clause
+                return self._undo(offered), [clause]
         return None
 
     def _confirm(self, offered: Action, yes: Clause, heard: Heard) -> Answer:
@@ -74,3 +77,8 @@ class Settling:
             elif isinstance(change, ReviseValue | SnoozeValue):
                 value_ids.append(change.value_id)
         return Answer(text, attached=Attachments(action.id, thread=Thread(value_ids=tuple(value_ids))))
+
+
+def _echoes(clause: Clause, offered: Action, heard: Heard) -> bool:
+    """The "mute it" of "yes, mute it": the same kind of change, and no word but its verb."""
+    return _KINDS.get(clause.act) == offered.kind and len(stems(heard.words(clause))) <= 1

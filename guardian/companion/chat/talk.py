@@ -15,7 +15,7 @@ from guardian.store.lineage import link
 from policies.conduct import Breach
 from policies.disclosure import FIXED_TEXT, Disclosure, Generated
 from policies.languages import likely_language
-from policies.meaning import POSSIBLE, TALKING, TELLING
+from policies.meaning import POSSIBLE, TALKING, TELLING, Clause
 from policies.memories import Memory
 
 _NOT_REMEMBERED = "I don't know: I don't remember you telling me that. If you tell me now, I will keep it."
@@ -53,12 +53,15 @@ class Talker:
     def reply(self, heard: Heard, left: Heard, *, has_acted: bool) -> Generator[Piece, None, Talked]:
         self._model.prepare()
         kind, most = kind_of(left.clauses), self._prompter.notes_wanted()
+        asking = left.all_of("recall", "ask", "agenda") if kind in ("recall", "ask") else []
+        asking += [each for each in left.all_of("advise") if kind == "advise" and each.chance("recall") >= POSSIBLE]
+        if asking:
+            clause = max(asking, key=lambda each: each.chance("recall", "agenda"))
+            found = self._recall.for_a_question(heard, clause, most)
+            may_be_general = clause.chance("ask", "advise") >= 2 * POSSIBLE
+            if found.likely_answers or (kind == "recall" and (found.closest or not may_be_general)):
+                return (yield from self._from_memory(heard, asking, found))
         if kind in ("recall", "ask"):
-            found = self._recall.for_a_question(heard, left.all_of(kind, "agenda")[-1], most)
-            may_be_general = all(each.chance("ask", "advise") >= 2 * POSSIBLE for each in left.all_of("recall"))
-            is_personal = kind == "recall" and (found.memories or not may_be_general or left.all_of("agenda"))
-            if is_personal or found.likely_answers:
-                return (yield from self._from_memory(heard, left, found))
             kind, found = "ask", Recalled([])
         elif kind == "advise":
             found = self._recall.for_advice(heard.said, most)
@@ -70,13 +73,13 @@ class Talker:
         talked = Talked(written, found.memories, written.log_id)
         return (yield from self._with(talked, *safeguard.warning())) if kind == "advise" else talked
 
-    def _from_memory(self, heard: Heard, left: Heard, found: Recalled) -> Generator[Piece, None, Talked]:
+    def _from_memory(self, heard: Heard, asking: Sequence[Clause], found: Recalled) -> Generator[Piece, None, Talked]:
         said = heard.said
         if not found.memories:  # With nothing to go on, a small model guesses or lectures.
             written = self._model.say("chat", _NOT_REMEMBERED, [link("memory", said.id)])
             yield Piece(written.text, written.disclosure)
             return Talked(written)
-        question = " ".join(map(left.words, left.all_of("recall", "ask", "agenda")))
+        question = " ".join(map(heard.words, asking))
         notes = self._prompter.notes(said, found.memories)
 
         def fault_in(sentence: str) -> str | None:

@@ -81,9 +81,10 @@ class ValueChanges:
 
     def _add(self, sentence: str) -> Offer:
         try:
-            drafts = [one for each in self._values.drafts(sentence[0].upper() + sentence[1:]) for one in _settled(each)]
+            read = self._values.drafts(sentence[0].upper() + sentence[1:])
         except InputError as error:
             return Offer(f"I have changed nothing. {error}")
+        drafts = [one for each in read for one in _settled(each)]
         for unclear in (each.reading for each in drafts if each.reading.question):
             choices = " or ".join(f"“{each.label}”" for each in unclear.choices)
             told = ["I have changed nothing yet.", unclear.question, choices and f"I can do: {choices}.", _SAY_WHICH]
@@ -98,7 +99,12 @@ class ValueChanges:
             Offer(f"I will remove your value “{each.statement}”.", [RemoveValue(each.id)], [link("value", each.id)])
             for each in opposed
         ]
-        return _together([*removals, self._adding(new)])
+        doubts = [
+            Offer(f"I was unsure of one thing: {each.reading.question} I took “{each.reading.choices[0].label}”.")
+            for each in read
+            if each.reading.choices
+        ]
+        return _together([*removals, self._adding(new), *doubts])
 
     def _adding(self, drafts: Sequence[Value]) -> Offer:
         zone = self._clock.zone

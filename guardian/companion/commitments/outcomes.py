@@ -39,8 +39,15 @@ class Outcomes:
         ]
 
     def question(self, occurrence: Occurrence) -> str:
-        when = "today" if occurrence.day == self._clock.today() else f"on {occurrence.day:%A}"
-        return f"You had “{occurrence.commitment.title}” {when}. How did it go?"
+        """In the user's words, while those still say when it was."""
+        whole, today = occurrence.commitment, self._clock.today()
+        for memory in self._store.memories.by_ids([whole.memory_id or ""]):
+            if whole.words and len(self._store.commitments.versions(whole.uid)) == 1:
+                said = self._clock.local(memory.at)
+                when = "Earlier" if said.date() == today else f"On {said:%A} {said.day} {said:%B}"
+                return f"{when} you told me: “{whole.words}” How did it go?"
+        when = "today" if occurrence.day == today else f"on {occurrence.day:%A}"
+        return f"You had “{whole.title}” {when}. How did it go?"
 
 
 def is_worth_asking_after(occurrence: Occurrence) -> bool:

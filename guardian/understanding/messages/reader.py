@@ -1,7 +1,7 @@
 """From the network's chances for each word to the likeliest clauses."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import Any
@@ -12,7 +12,7 @@ from guardian.models.types import Embedder
 from guardian.understanding.messages.tags import ACTS, DETAILS, NETWORKS, TAGS
 from guardian.understanding.tagger.network import Chances
 from guardian.understanding.tagger.words import Word, words_of
-from policies.meaning import POSSIBLE, Clause, Slot
+from policies.meaning import POSSIBLE, Act, Clause, Slot
 
 _WORDS_AT_ONCE = 80
 """Few examples are longer."""
@@ -21,6 +21,7 @@ _SENTENCE_ENDS = ".!?。！？"
 _QUOTED_LINE = re.compile(r"^[ \t]*>.*$", re.MULTILINE)
 _UNSTOPPED_LINE = re.compile(r"(?<=\w)\n")
 _FLOOR = 1e-6
+_SURE_OF_A_HALF = 0.75
 _WORDS_OF_A_SCRAP = 2
 _COST_OF_A_CLAUSE = 0.5
 
@@ -60,10 +61,17 @@ def _clauses(words: Sequence[Word], chances: Chances) -> Iterator[Clause]:
             act,
             words[first].start,
             words[last].end,
-            max(DETAILS.get(act, ("",)), key=lambda each: details[TAGS["detail"].index(each)]),
+            _detail(act, dict(zip(TAGS["detail"], details.tolist(), strict=True))),
             tuple(_slots(words[first:beyond], chances["role"][first:beyond])),
             {each: round(float(chance), 2) for each, chance in zip(ACTS, acts, strict=True) if chance >= POSSIBLE / 3},
         )
+
+
+def _detail(act: Act, chances: Mapping[str, float]) -> str:
+    """In doubt about the half of the day it says nothing, and the hour's usual half is taken."""
+    likeliest = max(DETAILS.get(act, ("",)), key=chances.__getitem__)
+    is_a_guess = likeliest in ("am", "pm") and chances[likeliest] < _SURE_OF_A_HALF * (chances["am"] + chances["pm"])
+    return "" if is_a_guess else likeliest
 
 
 def _starts(acts: Any, places: Any) -> list[int]:

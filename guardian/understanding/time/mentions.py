@@ -3,7 +3,7 @@
 from datetime import date, time
 
 from guardian.understanding.time.grammar import phrases_in
-from guardian.understanding.time.terms import DAY, Clock
+from guardian.understanding.time.terms import DAY, Clock, Days
 from guardian.understanding.time.words import words_of
 from policies.values import Hours
 
@@ -17,6 +17,13 @@ def bound_in(text: str) -> Hours | None:
                 return Hours(time(), times[-1] if part.term.hour == 12 else times[0])
             return Hours(times[0] if part.term.hour == 12 else times[-1], time(7))
     return None
+
+
+def days_named_in(text: str, today: date) -> list[date]:
+    """Single days that are still to come."""
+    terms = (part.term for phrase in phrases_in(text) for part in phrase if isinstance(part.term, Days))
+    periods = (period for term in terms for period in term.periods(today, ahead=True)[:1])
+    return list(dict.fromkeys(each.first for each in periods if today <= each.first == each.last))
 
 
 def retold(text: str, said_on: date, today: date) -> str:

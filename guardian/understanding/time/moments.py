@@ -26,7 +26,7 @@ from guardian.understanding.time.words import LANGUAGES, words_of
 
 _USUAL_STARTS = (time(9), time(15), time(19), time(20), time(9), time(17))
 """For each part of the day."""
-_WAKING = time(7)
+_WAKING = time(8)
 _SHORT_UNITS = ("minute", "hour")
 _LAST_YEAR = 2999
 _SAY_NOTHING_ALONE = ("filler", "at", "the", "of", "to", "for", "and", "earlier", "later", "onwards")
