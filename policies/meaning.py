@@ -57,7 +57,7 @@ class Clause:
         return sum(self.chances.get(act, 0.0) for act in acts)
 
 
-_WEIGHTS: dict[Act, int] = {"changed": 7, "ended": 7, "fact": 5, "plan": 5, "went": 5, "aim": 5, "remind": 3}
+_WEIGHTS: dict[Act, int] = {"changed": 7, "ended": 7, "fact": 5, "plan": 5, "went": 5, "aim": 5, "remind": 3, "tell": 3}
 _STATES = {*TELLING, *PLANNING} - {"manner"}
 
 

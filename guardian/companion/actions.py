@@ -27,6 +27,7 @@ from guardian.store.actions import (
     as_one,
     parts_of,
 )
+from guardian.store.lineage import link
 from policies.disclosure import Generated
 from policies.memories import Memory
 from policies.values import Value
@@ -88,6 +89,10 @@ class Actor:
         uids = {each.uid for each in rows.by_revisions(noted.revisions)}
         self._planner.explain([version for uid in uids for version in rows.versions(uid)[-2:]], described)
         return self.get(self._store.actions.add(noted, "done", described.log_id, self._clock.now()))
+
+    def sources_of(self, action_id: str) -> list[str]:
+        """Links to what its description was made from."""
+        return self._store.lineage.parents(link("output", self._stored(action_id).log_id))
 
     def changes_of(self, action_id: str) -> tuple[Single, ...]:
         return parts_of(self._stored(action_id).change)

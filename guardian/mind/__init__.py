@@ -34,5 +34,5 @@ class Mind:
         self.stream = Stream(store, clock)
         self.index = MemoryIndex(store, models, settings)
         self.retriever = Retriever(store, self.index, models, settings, clock)
-        self.reflection = Reflection(store, self.retriever, voice, models, clock)
+        self.reflection = Reflection(store, self.index, self.retriever, voice, models, clock)
         self.planning = Planning(store, voice, clock)

@@ -21,7 +21,9 @@ _REPORTING = re.compile(
     re.IGNORECASE,
 )
 _CAUSE = re.compile(r"\b(?:due to|because|as a result|caused|which (?:made|makes)|thanks to|so)\b", re.IGNORECASE)
-_LINK = re.compile(r"(?<=\w),? (?:when(?:ever)?|after) ", re.IGNORECASE)
+_LINK = re.compile(r"(?<=\w),? (?:when(?:ever)?|after|if|because) ", re.IGNORECASE)
+_BEARS_OUT = -2.0
+"""The entailment model is strict with a paraphrase. What is plainly false gets about -8."""
 _DOES_NOT_KNOW = re.compile(
     r"\b(?:(?:don't|do not|can't|cannot) (?:know|recall|remember|have (?:\w+ )?(?:information|access))|not sure"
     r"|no information|sorry|apolog\w+"
@@ -35,7 +37,7 @@ _NEW_CLAUSE = re.compile(r"(?<=[.!?])\s+|[,;] (?:and |but |while )?(?=your?\b)")
 def invented_detail(text: str, sources: Sequence[str]) -> str | None:
     """A number, link or name that is in none of the sources."""
     known = " ".join(sources).lower()
-    details = re.findall(r"https?://\S+|\d+|(?<=[a-z,] )[A-Z]\w+", text)
+    details = re.findall(r"https?://\S+|\d+|(?<=[a-z,] )(?!Your?\b)[A-Z]\w+", text)
     # A fault quotes no word, since the log keeps it when the text is forgotten.
     is_known = all(each.lower() in known for each in details)
     return None if is_known else "it has a name, number or link that is not in its sources"
@@ -46,17 +48,12 @@ def invented_number(text: str, sources: Sequence[str]) -> str | None:
     return None if is_known else "it has a number that is not in its sources"
 
 
-def unsupported(text: str, sources: Sequence[str], entailer: Entailer, *, by_one: bool = False) -> str | None:
-    """`text` speaks to someone, and the sources are their own words.
-
-    With `by_one`, each clause needs a source that bears it out alone. Read together, two may seem to say a third thing.
-    """
-    if not re.search(r"\byour?\b", text, re.IGNORECASE) or re.search(r"\bI\b|\bmy\b", text):
-        return "it does not speak to the user"
+def unsupported(text: str, sources: Sequence[str], entailer: Entailer) -> str | None:
+    """Each clause needs a source that bears it out alone: read together, two may seem to say a third thing."""
     if fault := invented_detail(text, sources):
         return fault
-    evidence = list(map(clipped, sources)) if by_one else [" ".join(map(clipped, sources))]
-    supported = all(any(entailer.logits([(each, claim) for each in evidence]) > 0) for claim in _claims_in(text))
+    claims = _claims_in(text)
+    supported = all(any(entailer.logits([(clipped(each), claim) for each in sources]) > 0) for claim in claims)
     return None if supported else "its sources do not support it"
 
 
@@ -66,16 +63,15 @@ def invented_cause(text: str, sources: Sequence[str]) -> str | None:
     return "it gives a cause that its sources do not" if gives_one else None
 
 
-def invented_link(text: str, occasions: Sequence[Sequence[str]], entailer: Entailer) -> str | None:
-    """The same for "when". One source must say that the two go together, or both must be told on two occasions."""
-    halves = _LINK.split(as_the_user(text), maxsplit=1)
-    if len(halves) == 1:
-        return None
-    sources = [clipped(source) for occasion in occasions for source in occasion]
-    if any(entailer.logits([(source, as_the_user(text)) for source in sources]) > 0):
-        return None
-    both = [all(entailer.logits([(" ".join(map(clipped, each)), half) for half in halves]) > 0) for each in occasions]
-    return None if sum(both) > 1 else "it links things that its sources do not"
+def not_a_pattern(text: str, occasions: Sequence[str], entailer: Entailer) -> str | None:
+    """One occasion must bear out all its parts, and another some. None says "whenever", so parts are read apart."""
+    if not re.match(r"your?\b", text, re.IGNORECASE) or re.search(r"\bI\b|\bmy\b", text):
+        return "it does not speak to the user"
+    parts = [part.rstrip(".") + "." for claim in _claims_in(text) for part in _LINK.split(claim)]
+    logits = entailer.logits([(clipped(each, 600), part) for each in occasions for part in parts])
+    best, *others = sorted(logits.reshape(len(occasions), -1).tolist(), key=min, reverse=True)
+    is_borne_out = min(best) > _BEARS_OUT and any(max(each) > _BEARS_OUT for each in others)
+    return None if is_borne_out else "two occasions do not bear it out"
 
 
 def not_an_answer(sentence: str, question: str, notes: Sequence[str], entailer: Entailer) -> str | None:
@@ -111,7 +107,7 @@ def as_the_user(text: str) -> str:
 
 def _claims_in(text: str) -> list[str]:
     """One for each clause. The entailment model loses its way in a long sentence."""
-    return list(map(as_the_user, _NEW_CLAUSE.split(_REPORTING.sub("", text.replace("’", "'")))))
+    return list(map(as_the_user, _NEW_CLAUSE.split(_REPORTING.sub("", text.replace("’", "'").strip()))))
 
 
 def _claim_of(answer: str, question: str, notes: Sequence[str]) -> str | None:

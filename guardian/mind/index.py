@@ -79,6 +79,11 @@ class MemoryIndex:
             return {each: self._habits.closeness(cosine) for each, cosine in cosines.items()}
         return {}
 
+    def closeness_among(self, texts: Sequence[str]) -> Floats:
+        """Of each to each, from 0 to 1."""
+        vectors = self._embedder.embed([self._habits.query + each for each in texts])
+        return np.array([list(map(self._habits.closeness, row)) for row in vectors @ vectors.T], dtype=np.float32)
+
     def compare(self, wordings: Sequence[str], limit: int) -> dict[str, list[Likeness]]:
         """The memories nearest to one query, with their likeness to each wording of it. Empty when `nearest` is."""
         with self._unless_unavailable():
@@ -173,7 +178,8 @@ def _distinctions(vectors: Floats, asked: Floats) -> Floats:
     if len(vectors) < _ENOUGH_TO_COMPARE:
         return np.zeros((len(vectors), len(asked)), dtype=np.float32)
     usual = vectors.mean(axis=0)
-    return np.clip(_unit(vectors - usual) @ _unit(asked - usual).T, 0, 1)
+    distinctions: Floats = np.clip(_unit(vectors - usual) @ _unit(asked - usual).T, 0, 1)
+    return distinctions
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from guardian.clock import Clock
-from guardian.mind.grounding import as_the_user, invented_detail, invented_link, unsupported
+from guardian.mind.grounding import as_the_user, invented_detail, not_a_pattern
+from guardian.mind.index import MemoryIndex
 from guardian.mind.retrieval import Retriever
 from guardian.mind.themes import TOGETHER, Themes
 from guardian.mind.voice import Voice
@@ -29,8 +30,10 @@ _OF_LIFE: tuple[MemoryKind, ...] = ("chat", "note", "observation")
 
 
 class Reflection:
-    def __init__(self, store: Store, retriever: Retriever, voice: Voice, models: ModelKit, clock: Clock) -> None:
-        self._store, self._retriever, self._voice, self._clock = store, retriever, voice, clock
+    def __init__(
+        self, store: Store, index: MemoryIndex, retriever: Retriever, voice: Voice, models: ModelKit, clock: Clock
+    ) -> None:
+        self._store, self._index, self._retriever, self._voice, self._clock = store, index, retriever, voice, clock
         self._embedder, self._entailer, self._is_evidence = models.posts, models.entailer, voice.identity.is_evidence
 
     def is_due(self) -> bool:
@@ -43,9 +46,13 @@ class Reflection:
         latest = self._store.memories.latest_of(_OF_LIFE, _MEMORIES_READ)
         told = [each for each in latest if self._is_evidence(each) and each.importance >= _WORTH_A_THOUGHT]
         if seeds := [each for each in told if int(each.id) > done]:
-            themes = Themes(told, self._embedder, self._clock).weightiest(seeds, _INSIGHTS)
+            # Either embedder alone misses that "stayed at the office till 11" is like "another late one at work".
+            texts = [each.text for each in told]
+            vectors = self._embedder.embed(texts)
+            closeness = (vectors @ vectors.T + self._index.closeness_among(texts)) / 2
+            themes = Themes(told, closeness, self._clock).weightiest(seeds, _INSIGHTS)
             if eagerly and not themes:
-                themes = Themes(told, self._embedder, self._clock, loosely=True).weightiest(seeds, 1)
+                themes = Themes(told, closeness, self._clock, loosely=True).weightiest(seeds, 1)
             for theme in themes:
                 self._draw_insight(sorted([*self._further_evidence(theme), *theme], key=lambda each: each.at))
         self._store.db.set_state("reflected_up_to", str(last_id))
@@ -81,8 +88,8 @@ class Reflection:
     def _draw_insight(self, evidence: Sequence[Memory]) -> None:
         by_day = groupby(evidence, lambda each: self._clock.local(each.at).date())
         days = [list(map(_in_first_person, memories)) for _, memories in by_day]
-        # Asked the same again, a small model leaps to the same judgement of character.
-        prompts = [render("insight", days=days, modestly=modestly) for modestly in (False, True)]
+        # Asked the same again, a small model says the same again.
+        prompts = [render("insight", days=days, again=again) for again in (False, True)]
         insight = self._voice.sentence(
             "reflection", prompts, _links(evidence), lambda text: self._fault_in(text, evidence)
         )
@@ -101,8 +108,7 @@ class Reflection:
         return (
             invented_detail(insight, texts)
             or self._repeat(insight, texts)
-            or unsupported(insight, texts, self._entailer)
-            or invented_link(insight, _occasions(evidence), self._entailer)
+            or not_a_pattern(insight, _occasions(evidence), self._entailer)
         )
 
     def _repeat(self, text: str, evidence: Sequence[str]) -> str | None:
@@ -118,13 +124,14 @@ class Reflection:
         return None
 
 
-def _occasions(evidence: Sequence[Memory]) -> list[list[str]]:
-    """What was told close together."""
+def _occasions(evidence: Sequence[Memory]) -> list[str]:
+    """What was told close together, as one text. If all of it was, each memory."""
     occasions: list[list[Memory]] = []
     for memory in evidence:
         occasions += [[]] * (not occasions or memory.at - occasions[-1][0].at > TOGETHER)
         occasions[-1] = [*occasions[-1], memory]
-    return [list(map(_in_first_person, each)) for each in occasions]
+    told = occasions if len(occasions) > 1 else [[each] for each in evidence]
+    return [" ".join(map(_in_first_person, each)) for each in told]
 
 
 def _links(memories: Sequence[Memory]) -> list[str]:

@@ -1,23 +1,23 @@
 """Finds what recurs among memories, and what tends to come with it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from guardian.clock import Clock
-from guardian.models.types import Embedder
+from guardian.models.types import Floats
 from policies.memories import Memory
 
-_THEME_SIZE = 3
-_RELATED, _LOOSELY_RELATED = 0.42, 0.25
+_THEME_SIZE = 4
+_RELATED, _LOOSELY_RELATED = 0.5, 0.35
 _SPREAD = 0.15  # A stray note in a close group spoils its insight.
 TOGETHER = timedelta(hours=16)
 """An evening and the morning after are one occasion."""
 
 
 class Themes:
-    def __init__(self, memories: Sequence[Memory], embedder: Embedder, clock: Clock, *, loosely: bool = False) -> None:
-        vectors = embedder.embed([each.text for each in memories])
-        self._memories, self._clock, self._closeness = memories, clock, vectors @ vectors.T
+    def __init__(self, memories: Sequence[Memory], closeness: Floats, clock: Clock, *, loosely: bool = False) -> None:
+        """`closeness` has that of each memory to each, from 0 to 1."""
+        self._memories, self._clock, self._closeness = memories, clock, closeness
         self._bar = _LOOSELY_RELATED if loosely else _RELATED
 
     def weightiest(self, seeds: Sequence[Memory], most: int) -> list[list[Memory]]:
@@ -40,14 +40,21 @@ class Themes:
         return sorted(related, key=lambda index: -self._closeness[seed, index])[:_THEME_SIZE]
 
     def _company_of(self, theme: list[int], free: set[int]) -> list[int]:
-        """Another theme that came up on two or more of the same occasions, as late work does with bad sleep."""
-        near = {
-            index
-            for index in free
-            if any(abs(self._memories[index].at - self._memories[own].at) <= TOGETHER for own in theme)
-        }
-        # It must seldom come up otherwise, or whatever is spoken of daily would go with everything.
-        others = [other for seed in near if set(other := self._around(seed, free)) <= near and self._days(other) > 1]
+        """Another theme that came up on the same occasions and on no others, as late work may with bad sleep."""
+
+        def goes_with(some: Iterable[int], others: Sequence[int]) -> bool:
+            return all(
+                any(abs(self._memories[one].at - self._memories[other].at) <= TOGETHER for other in others)
+                for one in some
+            )
+
+        others = [
+            other
+            for seed in free
+            if self._days(other := self._around(seed, free)) > 1
+            and goes_with(theme, other)
+            and goes_with((self._closeness[seed] >= self._bar).nonzero()[0].tolist(), theme)
+        ]
         return max(others, key=self._weight, default=[]) if self._days(theme) > 1 else []
 
     def _weight(self, theme: list[int]) -> tuple[int, int]:

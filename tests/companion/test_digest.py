@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
@@ -117,3 +119,18 @@ def test_the_week_counts_each_post_once_after_a_change_of_time_zone(app, open_ap
     now.advance(days=1)
     moved = open_app(zone=zone)
     assert week_up_to(moved.clock.today(), moved.digests).counts.posts == 6
+
+
+def test_a_sentence_that_blends_two_notes_is_cut_and_the_rest_stays(open_app, real_models, model):
+    app = open_app(models=replace(real_models, chat=model))
+    note(app, "<tell My son Theo is allergic to peanuts.>", "<tell I took my daughter Ava swimming.>")
+    model.replies = ["- You took Ava swimming\n- Your children Theo and Ava are allergic to peanuts.\n"]
+    assert app.digests.make(app.clock.today()).summary.text == "You took Ava swimming."
+
+
+def test_a_new_value_is_never_doubted(judged_day, now):
+    for _ in range(12):
+        now.advance(days=1)
+        receive(judged_day, f"herons {now().day}")
+        settle(judged_day)
+        assert "still what you want" not in judged_day.digests.make(judged_day.clock.today()).question.text

@@ -1,7 +1,7 @@
 import pytest
 
 from connectors.errors import InputError
-from guardian.mind.grounding import invented_link, unsupported
+from guardian.mind.grounding import not_a_pattern, unsupported
 from tests.support.notes import note
 from tests.support.posts import receive, settle
 from tests.support.talk import words
@@ -51,13 +51,11 @@ def test_a_true_summary_of_several_notes_passes_and_one_false_clause_fails_it(re
     assert unsupported(true.replace("nervous", "relaxed"), notes, real_models.entailer)
 
 
-def test_two_true_things_are_joined_by_when_only_if_one_memory_or_two_occasions_join_them(real_models):
-    notes = [["I slept badly after an espresso.", "I got the job!"]]
-    assert invented_link("You slept badly when you had an espresso.", notes, real_models.entailer) is None
-    assert invented_link("You slept badly when you got the job.", notes, real_models.entailer)
-    twice = [["I worked late.", "I slept badly."], ["I worked late again.", "Another bad night's sleep."]]
-    assert invented_link("You sleep badly when you work late.", twice, real_models.entailer) is None
-    assert invented_link("You sleep badly when you work late.", twice[:1], real_models.entailer)
+def test_a_pattern_needs_two_occasions_that_bear_it_out(real_models):
+    twice = ["I worked late. I slept badly.", "I worked late again. Another bad night's sleep."]
+    assert not_a_pattern("You sleep badly when you work late.", twice, real_models.entailer) is None
+    assert not_a_pattern("You sleep well when you work late.", twice, real_models.entailer)
+    assert not_a_pattern("You sleep badly when you work late.", [twice[0], "I got the job!"], real_models.entailer)
 
 
 def test_an_insight_is_not_repeated(app, model):

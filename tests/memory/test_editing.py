@@ -21,7 +21,7 @@ def first_message(app):
 
 
 def test_mending_a_letter_in_the_first_message_changes_that_message_alone(app, model):
-    for message in ("My sister loves gardning.", *(f"I walked {miles} miles." for miles in range(18))):
+    for message in ("<tell My sister loves gardning.>", *(f"<tell I walked {miles} miles.>" for miles in range(18))):
         say(app, message)
     model.replies = ["Your sister matters to you."]
     app.store.db.rows("UPDATE memories SET importance = 9 WHERE id = ?", first_message(app).id)
@@ -38,7 +38,7 @@ def test_mending_a_letter_in_the_first_message_changes_that_message_alone(app, m
 def test_a_rewording_takes_its_answer_and_what_repeats_the_lost_words_and_counts_them_first(app, model):
     model.replies = ["That is hard.", "Good for you.", "Rest helps with lupus.", "Enjoy it."]
     for message in ("I have lupus.", "I walked far.", "I slept well.", "I baked bread."):
-        say(app, message)
+        say(app, f"<tell {message}>")
 
     def edit():
         app.memory.edit(first_message(app).id, "I have a cold.")
@@ -96,10 +96,9 @@ def sentence(app, text):
         ("I sing.", "I teach in Leeds. I keep ferrets.\nMy friend says I sing."),
     ],
 )
-def test_forgetting_a_sentence_of_the_biography_takes_that_sentence(app, monkeypatch, forgotten, left):
-    monkeypatch.setattr("guardian.companion.chat.intents.Intents.of", lambda *_: "about_the_user")
+def test_forgetting_a_sentence_of_the_biography_takes_that_sentence(app, forgotten, left):
     app.memory.biography.write(BIOGRAPHY)
-    say(app, "What do you know about me?")
+    say(app, "<profile What do you know about me?>")
     insight = reflection(app, "You are a teacher.", sentence(app, "I teach in Leeds."))
     app.memory.forget([sentence(app, forgotten).id])
 

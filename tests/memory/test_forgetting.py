@@ -142,7 +142,7 @@ def test_an_edit_forgets_the_old_text_and_what_came_of_it(app):
     settle(app)
 
     assert (new.id, new.at, new.ref) == (old.id, old.at, "r1")
-    assert (app.memory.newest(9), files_with(app, *TRACES)) == ([new], [])
+    assert ([each.text for each in app.memory.newest(9)], files_with(app, *TRACES)) == ([new.text], [])
     assert app.retriever.search("butterflies")[0].parts.meaning > 0.5
 
 

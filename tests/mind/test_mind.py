@@ -70,5 +70,6 @@ def test_what_recurs_on_the_same_days_joins_a_theme_and_what_is_daily_does_not(m
     late, slept, soup = "worked late again", "slept badly tonight", "soup lunch"
     live(mind, now, [late, slept, soup], [soup], [soup], [late, slept], [soup], [soup])
     memories = [each for each in mind.stream.newest(20)[::-1] if each.text != soup or int(each.id) > 3]
-    [theme] = Themes(memories, WordEmbedder(), clock).weightiest(memories[:1], 1)
+    vectors = WordEmbedder().embed([each.text for each in memories])
+    [theme] = Themes(memories, vectors @ vectors.T, clock).weightiest(memories[:1], 1)
     assert [each.text for each in theme] == [late, slept, late, slept]

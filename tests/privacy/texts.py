@@ -131,11 +131,26 @@ def earlier_wording(life, word):
 
 @text
 def value_by_chat(life, word):
-    life.say(f"Please mute cricket and {word}", "yes")
+    life.say(f"Mute cricket and {word}", "Make it two weeks", "yes")
     life.publish("Cricket")
     yield
-    life.say("Unmute cricket", "yes")
+    for value in [each for each in life.listed("/values") if word in each["statement"]]:
+        life.call(f"DELETE /values/{value['id']}")
     life.forget(word, "value")
+
+
+@text
+def moved_commitment(life, word):
+    life.say(f"Remind me to ring {word} on Friday at 3pm", "Make it 4pm", "What is on Friday?")
+    yield
+    life.forget(word, "chat")
+
+
+@text
+def replaced_fact(life, word):
+    life.say(f"I live in {word}.", "We moved to Lisbon.", "What do you know about me?")
+    yield
+    life.forget(word, "chat")
 
 
 @text

@@ -55,3 +55,31 @@ def test_an_archive_of_it_is_restored_and_brought_up_to_date(stored, tmp_path, a
     restore(app.home, file)
     assert as_seen(app) == json.loads((stored / "seen.json").read_text())
     assert app.store.posts.search("kingfisher", 1)
+
+
+def test_commitments_and_facts_are_found_in_an_earlier_format_with_the_blocks_as_they_were_edited(tmp_path, open_app):
+    shutil.copytree(FOLDERS[2], tmp_path / "home")
+    said = ["I live in Ely.", "Choir tonight at 8.", "Gym today at 4pm.", "Lunch with Bo today at 1pm."]
+    slots = [
+        {"kind": "commitment", "start": "21:00:00", "end": "22:00:00", "memory_id": "101"},
+        {"kind": "commitment", "start": "13:00:00", "end": "14:00:00", "memory_id": "103"},
+        {"kind": "reading", "start": "10:00:00", "end": "10:30:00"},
+    ]
+    plan = json.dumps({"slots": slots, "commitment_ids": ["101", "102", "103"], "edited": True})
+    with closing(sqlite3.connect(tmp_path / "home" / "guardian.db")) as record, record:
+        record.executemany(
+            """INSERT INTO memories (id, kind, text, at, importance, recalled_at, source)
+               VALUES (?, 'chat', ?, '2026-03-02T09:00:00.000000+00:00', 5, '2026-03-02T09:00:00+00:00', 'chat')""",
+            enumerate(said, start=100),
+        )
+        record.execute("UPDATE days SET body = ? WHERE kind = 'plan'", [plan])
+    app = open_app()
+    settle(app)
+
+    blocks = app.planner.get(app.clock.today()).blocks
+    assert [f"{each.start:%H:%M} {each.title}" for each in blocks] == [
+        "10:00 Read your feed",
+        "13:00 Lunch with Bo",
+        "21:00 Choir",
+    ]
+    assert ("home", "Ely") in [(each.attribute, each.value) for each in app.facts.standing()]

@@ -12,7 +12,7 @@ def read(browser, path):
 @pytest.fixture
 def with_an_aside(app, model):
     model.replies = ["That sounds exhausting."]
-    reply = say(app, "I wish I saw less football in my feed.").reply
+    reply = say(app, "<aim I want to rest more.>").reply
     assert "proposed" in reply.text
     return reply
 
@@ -24,7 +24,7 @@ def test_a_reply_with_an_aside_is_one_entry_with_readable_inputs_linked_from_cha
     linked = read(browser, read(browser, "/chat").select_one(".turn.reply a[href^='/log']")["href"])
     [shown] = linked.select("article.output")
     assert with_an_aside.text in shown.text
-    assert [each.text for each in shown.select("dd .words")] == ["I wish I saw less football in my feed."]
+    assert [each.text for each in shown.select("dd .words")] == ["I want to rest more."]
 
 
 def test_forgetting_that_reply_takes_both_of_its_parts(app, with_an_aside):

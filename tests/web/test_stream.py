@@ -59,7 +59,7 @@ def test_what_was_shown_is_logged_though_guardian_stops_in_the_middle_of_a_slow_
 
     model.replies = [slowly()]
     headers = {"Authorization": f"Bearer {app.home.api_token()}", "Accept": "text/event-stream"}
-    options = {"json": {"message": "I planted beans"}, "headers": headers, "trust_env": False, "timeout": None}
+    options = {"json": {"message": "Hello there"}, "headers": headers, "trust_env": False, "timeout": None}
     with serving_briefly(app) as url, httpx.stream("POST", f"{url}/api/v1/chat", **options) as answer:
         next(answer.iter_lines())
     [logged] = app.store.outputs.newest(5)

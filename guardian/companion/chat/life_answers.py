@@ -114,12 +114,14 @@ class LifeAnswers:
         return Answer("I don't know yet. I notice things once you have told me more.")
 
     def _profile(self) -> Answer:
-        facts = sorted(self._facts.standing(), key=lambda each: (bool(each.about), -int(each.id)))[:_FACTS_TOLD]
         beliefs = self._acquaintance.beliefs(_SAID_OF_A_TOPIC)
-        said = [] if facts else [*filter(None, [beliefs.biography]), *beliefs.facts]
+        biography = beliefs.biography.text if beliefs.biography else ""
+        facts = [each for each in self._facts.standing() if each.words not in biography]
+        facts = sorted(facts, key=lambda each: (bool(each.about), -int(each.id)))[:_FACTS_TOLD]
+        said = [*filter(None, [beliefs.biography]), *([] if facts else beliefs.facts)]
         if not (facts or said):
             return Answer("I don't know much about you yet. What you tell me, I will keep.")
-        known = "; ".join(map(fact_in_words, facts)) + "." if facts else quoted(said)
+        known = " ".join(filter(None, [quoted(said), "; ".join(map(fact_in_words, facts)) + "." * bool(facts)]))
         text = f"You have told me: {known} You can read and change all of it under Memory."
         return Answer(text, said, [link("memory", each.memory_id) for each in facts])
 

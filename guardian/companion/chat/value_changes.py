@@ -116,8 +116,8 @@ class ValueChanges:
         if None in drafts:
             return _not_understood(clause)
         assert heard.last.action_id
-        before, adding = self._actor.get(heard.last.action_id), self._adding(list(filter(None, drafts)))
-        return replace(adding, inputs=[link("output", before.description.log_id)], in_place_of=before.id)
+        adding = self._adding(list(filter(None, drafts)))
+        return replace(adding, inputs=self._actor.sources_of(heard.last.action_id), in_place_of=heard.last.action_id)
 
     def _amended(self, value: Value, clause: Clause, heard: Heard) -> Value | None:
         reading, statement, now = value.reading, value.statement.rstrip(" .!"), self._clock.local()

@@ -11,7 +11,7 @@ from guardian.companion.commitments.outcomes import Outcomes
 from guardian.companion.commitments.wording import in_words
 from guardian.companion.digest.tally import Tally
 from guardian.companion.drift import is_a_question_of_drift
-from guardian.mind.grounding import invented_cause, unsupported
+from guardian.mind.grounding import invented_cause, to_the_user, unsupported
 from guardian.models.generate import LoggedModel, Request
 from guardian.models.prompting import Message, render
 from guardian.models.types import Entailer
@@ -26,7 +26,7 @@ from policies.facts import in_words as fact_in_words
 from policies.memories import USERS_OWN_WORDS, Memory
 from policies.words import counted, listed
 
-_NOTES_IN_SUMMARY = 4
+_NOTES_IN_SUMMARY, _SENTENCES = 4, 5
 _WORTH_DOUBTING_AFTER = timedelta(days=14)
 _OF_A_VALUE = (
     "You said “{}”. Did today have enough of that?",
@@ -51,6 +51,12 @@ class News:
 
 def _told(commitment: Commitment, now: datetime) -> str:
     return commitment.title if commitment.cancelled else in_words(commitment, now)
+
+
+def _in_a_paragraph(line: str) -> str:
+    """A small model keeps the list, and slips back into the first person."""
+    sentence = to_the_user(line.lstrip("-*•0123456789. \n").rstrip())
+    return sentence + ("" if sentence.endswith((".", "!", "?")) else ".") + " "
 
 
 class DigestWriter:
@@ -80,11 +86,11 @@ class DigestWriter:
         texts, inputs = [each.text for each in notes], [link("memory", each.id) for each in notes]
 
         def cut(sentence: str, _: str) -> Breach | None:
-            fault = invented_cause(sentence, texts) or unsupported(sentence, texts, self._entailer, by_one=True)
+            fault = invented_cause(sentence, texts) or unsupported(sentence, texts, self._entailer)
             return Breach(fault, "") if fault else None
 
         prompt = [Message("user", render("digest", notes=texts))]
-        request = Request("digest", prompt, inputs, 140, max_sentences=_NOTES_IN_SUMMARY, cut=cut)
+        request = Request("digest", prompt, inputs, 140, max_sentences=_SENTENCES, cut=cut, reword=_in_a_paragraph)
         return self._model.write(request, lambda _: None), "The model wrote nothing that your words support."
 
     def news(self, day: date) -> list[News]:

@@ -27,4 +27,4 @@ TAGS: dict[str, tuple[str, ...]] = {
     "detail": tuple(dict.fromkeys(detail for details in DETAILS.values() for detail in details)),
     "role": ("filler", *get_args(Role)),
 }
-NETWORKS = Networks(TAGS, Path(__file__).parent, members=1)
+NETWORKS = Networks(TAGS, Path(__file__).parent, members=1, width=320, rank=32)

@@ -272,9 +272,8 @@ class _Parser:
         return Date(year=number) if 1900 <= number < 3000 and not self._is_a_time else None
 
     def _bare_day(self) -> int | None:
-        if not self._is_a_time or self._peek(self._marked_clock):
-            return None
-        return self._day_of_month()
+        clock = self._peek(self._marked_clock)
+        return self._day_of_month() if self._is_a_time and clock is None else None
 
     def _day_in_a_time(self) -> int | None:
         """ "El 28", "the third", and the first number of "Friday 13 at two"."""
@@ -282,8 +281,11 @@ class _Parser:
         day = self._bare_day()
         if self._next().roles.keys() & {"weekday", "short_weekday", *UNITS}:
             return None
-        clock = self._peek(lambda: self._clock([]) if self._take("at") else self._marked_clock())
+        clock = self._peek(self._coming_clock)
         return day if is_ordinal or "dated" in before or ("weekday" in before and clock is not None) else None
+
+    def _coming_clock(self) -> Clock | None:
+        return self._clock([]) if self._take("at") else self._marked_clock()
 
     def _weekdays(self) -> Weekdays | None:
         if monthly := self._try(self._weekday_of_month):

@@ -50,6 +50,8 @@ def _fill_the_rest(app):
     intake.save([*entries, Entry(entries[1].post.status_id, entries[1].post)], app.clock.local(), at_home=True)
     intake.follow(Mutes(ME.id, domains=frozenset({"muted.example"})))
     store.posts.delete(*receive(app, "Deleted, and not yet scrubbed"))
+    list(app.talk("I live in Ely. Remind me to water the beans in 5 minutes"))
+    store.db.rows("INSERT INTO edited_blocks VALUES (1, '2026-03-02', NULL, NULL)")
     store.work.add("check_index")
 
 
