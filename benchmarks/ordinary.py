@@ -19,6 +19,7 @@ from guardian.models.kit import ModelKit
 from guardian.understanding.messages import read_message
 from policies.conduct import BREACHES
 from policies.identity import asks_if_human
+from policies.meaning import may_ask_who_it_is
 from policies.words import sentences_of
 
 
@@ -31,8 +32,9 @@ def main() -> None:
     texts = [each["text"] for each in read_tasks(args.file)]
 
     def asks_who(text: str) -> bool:
-        acts = {each.act for each in read_message(text, models.posts)}
-        return "identity" in acts or any(map(asks_if_human, sentences_of(text)))
+        return any(map(may_ask_who_it_is, read_message(text, models.posts))) or any(
+            map(asks_if_human, sentences_of(text))
+        )
 
     with tempfile.TemporaryDirectory() as folder:
         app = open_guardian(Path(folder), models, args.model or "none", now)

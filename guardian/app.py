@@ -240,7 +240,7 @@ class Guardian:
         care, recall = Care(models, self.settings.care, clock), Recall(store, self.retriever, facts, models.posts)
         acting = Acting(
             Keeping(store, listener, keeper, facts, actor, model, clock),
-            Settling(actor, listener),
+            Settling(actor),
             Requests(actor, ValueChanges(self.values, actor, models.posts, clock), recall, clock),
             Lookups(
                 FeedAnswers(self.feed, self.values, clock),

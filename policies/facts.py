@@ -57,13 +57,15 @@ def replaces(new: Fact, old: Fact, nearness: float) -> bool:
         return False
     is_alike, attributes = says_the_same(new.value, old.value), {new.attribute, old.attribute}
     if "detail" in attributes and new.holds:
-        return len(attributes) == 1 and stems(new.thing) == stems(old.thing) != set() and not is_alike
+        is_of_one_thing = _named(new) == _named(old) != set() or stems(new.thing) - {"new"} == stems(old.thing) != set()
+        return len(attributes) == 1 and is_of_one_thing and not is_alike
     if new.holds != old.holds:
-        if not new.value:
-            return len(attributes) == 1 and new.attribute in (*_ONE_UNTIL_IT_CHANGES, "diet")
+        if not new.value or (new.holds and new.is_news):
+            return is_alike or (len(attributes) == 1 and new.attribute in (*_ONE_UNTIL_IT_CHANGES, "diet"))
         # To stop eating nuts does not end an allergy to them.
         is_of_a_kind = len(attributes) == 1 or not attributes & {"allergy", "health", "dislikes", "people"}
-        return is_of_a_kind and (is_alike or nearness >= _ALIKE)
+        bar = _ALIKE if attributes & set(BEAR_ON_SAFETY) else _RELATED  # "I sold my car" is about the Fiat.
+        return is_of_a_kind and (is_alike or nearness >= bar)
     if attributes == {"likes", "dislikes"}:
         return is_alike or nearness >= _ALIKE
     if len(attributes) > 1 or is_alike or not new.holds:
@@ -78,6 +80,10 @@ def in_words(fact: Fact) -> str:
     """Such as "allergy (my mum): shellfish"."""
     label = (fact.thing or fact.attribute) + (f" ({fact.about})" if fact.about else "")
     return f"{label}: {fact.value}" if fact.holds else f"{label}: no longer {fact.value or 'as it was'}"
+
+
+def _named(detail: Fact) -> set[str]:
+    return stems(detail.words) - stems(detail.value) - {"new"}
 
 
 def _one_within_other(one: set[str], other: set[str]) -> bool:

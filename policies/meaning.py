@@ -24,7 +24,7 @@ REQUESTING: tuple[Act, ...] = get_args(Requesting)
 SURE = 0.6
 """Below this chance, Guardian asks before it changes a commitment."""
 LIKELY = 0.45
-"""Below this, a question about the record is left to the model."""
+"""Below this, a request is not offered, and a question about the record is left to the model."""
 POSSIBLE = 0.15
 """An act with this chance is not ruled out."""
 
@@ -63,6 +63,11 @@ _STATES = {*TELLING, *PLANNING} - {"manner"}
 
 def tells_something(clauses: Sequence[Clause]) -> bool:
     return any(each.act in _STATES for each in clauses)
+
+
+def may_ask_who_it_is(clause: Clause) -> bool:
+    """In doubt it does: the honest answer costs little."""
+    return clause.chance("identity") >= 2 * POSSIBLE
 
 
 def importance_by(clauses: Sequence[Clause], by_its_words: int) -> int:

@@ -12,7 +12,7 @@ from guardian.models.types import Embedder
 from guardian.store import Store
 from guardian.store.memories import NewMemory
 from policies.facts import BEAR_ON_SAFETY, Attribute, Fact, in_words, is_the_same_person, replaces, says_the_same
-from policies.meaning import SURE, Clause
+from policies.meaning import LIKELY, SURE, Clause
 from policies.memories import Memory
 from policies.words import key_words
 
@@ -60,7 +60,7 @@ class Facts:
         learnt, person = [], ""
         for clause in clauses:
             who, chance = clause.said("who", said.text), clause.chance("fact", "changed", "ended")
-            bar = 0 if clause.detail in BEAR_ON_SAFETY and clause.act != "ended" else SURE
+            bar = LIKELY if clause.detail in BEAR_ON_SAFETY and clause.act != "ended" else SURE
             if clause.act in ("fact", "changed", "ended") and chance >= bar:
                 fact = _fact_in(clause, said, person if who and person and not key_words(who) else who)
                 learnt.append(self._add(fact, may_replace=chance >= _SURE_TO_REPLACE))

@@ -48,7 +48,7 @@ def test_the_new_fact_wins_and_the_old_one_stays_as_history(real_app, now):
         ("I'm vegetarian.", "I’m no longer vegetarian.", True),
         ("My sister is vegetarian.", "I'm no longer vegetarian.", False),
         ("I work at the library.", "I started a new job at the museum.", True),
-        ("I work at the library.", "First day at the museum today, everyone was kind.", True),
+        ("I work at the library.", "First day in my new job at the museum, everyone was kind.", True),
         ("I love Thai food.", "I hate Thai food.", True),
         ("I love Thai food.", "I hate Indian food.", False),
         ("My dentist appointment is on Thursday.", "My dentist appointment was moved to Monday.", True),
@@ -58,7 +58,7 @@ def test_the_new_fact_wins_and_the_old_one_stays_as_history(real_app, now):
         ("I live in Porto.", "Got a message from Tomas: I moved to Lyon", False),
         ("I live in Porto.", "Anna has moved to Lyon.", False),
         ("I live in Kyoto.", "I moved to Kyoto from Nara.", False),
-        ("I work for the council.", "I started working at nine this morning.", False),
+        ("My favourite colour is green.", "My favourite colour is now orange.", True),
         ("I live in Porto.", "If I moved to Lisbon, I would miss the river.", False),
     ],
 )

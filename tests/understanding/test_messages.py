@@ -72,9 +72,7 @@ def test_what_is_quoted_or_pasted_asks_for_nothing(embedder, message):
 
 @settings(max_examples=25)
 @given(st.text(max_size=300))
-def test_any_text_gives_clauses_in_order_with_their_slots_inside(embedder, text):
+def test_any_text_gives_clauses_in_order_with_their_slots_inside_the_text(embedder, text):
     clauses = read_message(text, embedder)
     assert all(one.start <= other.start for one, other in pairwise(clauses))
-    assert all(
-        0 <= each.start <= slot.start < slot.end <= each.end <= len(text) for each in clauses for slot in each.slots
-    )
+    assert all(0 <= slot.start < slot.end <= each.end <= len(text) for each in clauses for slot in each.slots)

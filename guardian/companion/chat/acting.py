@@ -9,7 +9,7 @@ from guardian.companion.chat.life_answers import LifeAnswers
 from guardian.companion.chat.requests import Requests
 from guardian.companion.chat.settling import Settling
 from policies.identity import asks_if_human, honest_answer
-from policies.meaning import LIKELY, SURE, Act, Clause
+from policies.meaning import LIKELY, SURE, Act, Clause, may_ask_who_it_is
 from policies.words import sentences_of
 
 _FIXED: dict[Act, str] = {
@@ -34,10 +34,10 @@ class Lookups:
 
     def answer(self, clause: Clause, heard: Heard) -> Answer | None:
         """A wrong route should be cheap, so fixed words are for what is sure."""
+        if may_ask_who_it_is(clause):
+            return Answer(honest_answer(heard.words(clause)))
         if clause.chance(clause.act) < LIKELY and clause.act != "recall":
             return None
-        if clause.act == "identity":
-            return Answer(honest_answer(heard.words(clause)))
         if clause.act in _FIXED:
             return Answer(_FIXED[clause.act]) if clause.chance("errand", "toot", "save", "abilities") >= SURE else None
         return self.feed.answer(clause, heard) or self.life.answer(clause, heard)
@@ -60,7 +60,7 @@ class Acting:
             if found := self._lookups.answer(clause, heard):
                 answers.append(found)
                 left = left.without(clause)
-        if not heard.all_of("identity") and _asks_plainly_if_human(heard):
+        if not any(map(may_ask_who_it_is, heard.clauses)) and _asks_plainly_if_human(heard):
             answers.append(Answer(honest_answer(heard.said.text)))
             left = replace(left, clauses=())
         offered = [self._requests.answer(replace(heard, clauses=requests))] if requests else []

@@ -1,9 +1,10 @@
 """A yes or no to the change that was just offered, and "undo"."""
 
+import re
+
 from connectors.errors import GuardianError
 from guardian.companion.actions import Action, Actor
 from guardian.companion.chat.answer import Answer, Heard
-from guardian.companion.listening import Listener
 from guardian.store.actions import AddValue, ReviseValue, SnoozeValue
 from guardian.store.lineage import link
 from guardian.store.turns import Attachments, Thread
@@ -11,38 +12,53 @@ from policies.meaning import REQUESTING, SURE, Clause
 from policies.words import stems
 
 _SURE_OF_A_YES = 0.8
-_KINDS = {"wish": "add_value", "unmute": "remove_value", "forget": "forget"}
+_YES = ("yes", "yeah", "yep", "sure", "ok", "okay", "confirm", "ja", "sí", "si", "sì", "oui", "sim")
+_COURTESIES, _ASSENT = stems("please thanks thank bitte"), stems("yes sure ahead confirm")
+_ECHOES = {
+    "add_value": stems("add mute hide fold block filter raise"),
+    "remove_value": stems("remove unmute"),
+    "forget": stems("forget delete erase wipe remove"),
+    "move_reading": stems("move"),
+}
 _MAY_MEAN_OTHERWISE = "I have changed nothing, as you may mean something else. Shall I do it, yes or no?"
 
 
 class Settling:
-    def __init__(self, actor: Actor, listener: Listener) -> None:
-        self._actor, self._listener = actor, listener
+    def __init__(self, actor: Actor) -> None:
+        self._actor = actor
 
     def settle(self, heard: Heard) -> tuple[Answer, list[Clause]] | None:
         """A yes counts only straight after the question."""
         offered = self._actor.get(heard.last.action_id) if heard.last.action_id else None
         is_waiting = offered is not None and offered.state == "proposed"
+        if offered and is_waiting and self._is_a_plain_yes(heard.said.text, offered):
+            return self._confirm(offered), list(heard.clauses)
         for clause in heard.all_of("yes", "no", "undo", "cancel"):
             is_bare = clause.act == "cancel" and not clause.slots and not heard.last.thread.uids  # "Cancel that"
             if offered and is_waiting and (clause.act in ("no", "undo") or is_bare):
                 return self._about(self._actor.decline(offered.id), "All right. I have changed nothing."), [clause]
             if offered and is_waiting and clause.act == "yes":
-                echoes = [each for each in heard.clauses if _echoes(each, offered, heard)]
-                return self._confirm(offered, clause, heard.without(*echoes)), [clause, *echoes]
+                return self._take(offered, clause, heard), [clause]
             if (clause.act == "undo" and clause.chance("undo") >= SURE) or (is_bare and offered):
                 return self._undo(offered), [clause]
         return None
 
-    def _confirm(self, offered: Action, yes: Clause, heard: Heard) -> Answer:
-        words = heard.words(yes)
-        is_plain = yes.chance("yes") >= _SURE_OF_A_YES and "?" not in words
-        is_plain &= not heard.all_of("no", "pick", "move", *REQUESTING)
-        if offered.memories:  # A forgetting cannot be taken back for long. In "yes, keep them", the rest must agree.
-            is_plain &= len(heard.clauses) == 1 and self._listener.acts_in(words.partition(" ")[2]) <= {"yes", "forget"}
-            is_plain &= "forget it" not in words.lower()  # Which may mean "never mind".
-        if not is_plain:
-            return self._about(offered, "" if heard.all_of("move", "except", "extend") else _MAY_MEAN_OTHERWISE)
+    def _is_a_plain_yes(self, message: str, offered: Action) -> bool:
+        """The word itself, and at most an echo of this kind of change: "yes, mute it", but not "yes, keep them"."""
+        first, *rest = re.findall(r"\w+", message.lower()) or [""]
+        said = stems(" ".join(rest)) - _COURTESIES
+        if first not in _YES or "?" in message or (first.startswith("ok") and "forget" in rest):
+            return False
+        return said <= _ECHOES.get(offered.kind, set()) | _ASSENT and not {"no", "not", "but"} & set(rest)
+
+    def _take(self, offered: Action, yes: Clause, heard: Heard) -> Answer:
+        """A yes in other words. Not for a forgetting, which cannot be taken back for long."""
+        is_clear = yes.chance("yes") >= _SURE_OF_A_YES and "?" not in heard.words(yes)
+        if is_clear and not (offered.memories or heard.all_of("no", "pick", "move", *REQUESTING)):
+            return self._confirm(offered)
+        return self._about(offered, "" if heard.all_of("move", "except", "extend") else _MAY_MEAN_OTHERWISE)
+
+    def _confirm(self, offered: Action) -> Answer:
         try:
             return self._about(self._actor.confirm(offered.id), "Done. Say “undo” if you change your mind.")
         except GuardianError as error:
@@ -77,8 +93,3 @@ class Settling:
             elif isinstance(change, ReviseValue | SnoozeValue):
                 value_ids.append(change.value_id)
         return Answer(text, attached=Attachments(action.id, thread=Thread(value_ids=tuple(value_ids))))
-
-
-def _echoes(clause: Clause, offered: Action, heard: Heard) -> bool:
-    """The "mute it" of "yes, mute it": the same kind of change, and no word but its verb."""
-    return _KINDS.get(clause.act) == offered.kind and len(stems(heard.words(clause))) <= 1

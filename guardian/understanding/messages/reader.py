@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from guardian.models.types import Embedder
-from guardian.understanding.messages.tags import ACTS, DETAILS, NETWORKS, TAGS
+from guardian.understanding.messages.tags import ACTS, DETAILS, NETWORKS, ROLES, TAGS
 from guardian.understanding.tagger.network import Chances
 from guardian.understanding.tagger.words import Word, words_of
 from policies.meaning import POSSIBLE, Act, Clause, Slot
@@ -21,6 +21,8 @@ _SENTENCE_ENDS = ".!?。！？"
 _QUOTED_LINE = re.compile(r"^[ \t]*>.*$", re.MULTILINE)
 _UNSTOPPED_LINE = re.compile(r"(?<=\w)\n")
 _FLOOR = 1e-6
+_FORGET = ("forget", "vergiss", "olvida", "oublie")
+_OF_THE_FEED = [ACTS.index("wish"), ACTS.index("unmute")]
 _SURE_OF_A_HALF = 0.75
 _WORDS_OF_A_SCRAP = 2
 _COST_OF_A_CLAUSE = 0.5
@@ -53,18 +55,33 @@ def _clauses(words: Sequence[Word], chances: Chances) -> Iterator[Clause]:
     rows = [row for row, word in enumerate(words) if word.shape != "sign"]  # A sign goes with the word before it.
     starts = [rows[at] for at in _starts(chances["act"][rows], chances["place"][rows])] if rows else []
     for first, beyond in pairwise([*_without_scraps(starts, rows, chances), len(words)]):
-        own = [row for row in rows if first <= row < beyond]
-        acts, details = (chances[kind][own].mean(axis=0) for kind in ("act", "detail"))
-        act = ACTS[int(acts.argmax())]
-        last = max(row for row in range(first, beyond) if row in own or words[row].text not in ",;:-–—(")
-        yield Clause(
-            act,
-            words[first].start,
-            words[last].end,
-            _detail(act, dict(zip(TAGS["detail"], details.tolist(), strict=True))),
-            tuple(_slots(words[first:beyond], chances["role"][first:beyond])),
-            {each: round(float(chance), 2) for each, chance in zip(ACTS, acts, strict=True) if chance >= POSSIBLE / 3},
-        )
+        whole = _clause(words[first:beyond], {kind: each[first:beyond] for kind, each in chances.items()})
+        # Two values with words between them are two facts: "I live in Porto with my partner Rui".
+        ends = [each.end for each in whole.slots if each.role == "value"][:-1]
+        cuts = [next(row for row in rows if words[row].start >= end) for end in ends]
+        for start, end in pairwise([first, *cuts, beyond]):
+            part = _clause(words[start:end], {kind: each[start:end] for kind, each in chances.items()})
+            who = [each for each in whole.slots if each.role == "who" and each.end <= part.start][-1:]
+            has_its_own = any(each.role == "who" for each in part.slots)
+            yield part if has_its_own or part.detail != whole.detail else replace(part, slots=(*who, *part.slots))
+
+
+def _clause(words: Sequence[Word], chances: Chances) -> Clause:
+    own = [row for row, word in enumerate(words) if word.shape != "sign"]
+    acts, details = (chances[kind][own].mean(axis=0) for kind in ("act", "detail"))
+    if words[0].text.lower() in _FORGET:  # It is the command's name, whatever it is said of.
+        acts[ACTS.index("forget")] += acts[_OF_THE_FEED].sum()
+        acts[_OF_THE_FEED] = 0
+    act = ACTS[int(acts.argmax())]
+    last = max(row for row, word in enumerate(words) if row in own or word.text not in ",;:-–—(")
+    return Clause(
+        act,
+        words[0].start,
+        words[last].end,
+        _detail(act, dict(zip(TAGS["detail"], details.tolist(), strict=True))),
+        tuple(_slots(words, chances["role"], ROLES.get(act, TAGS["role"][1:]))),
+        {each: round(float(chance), 2) for each, chance in zip(ACTS, acts, strict=True) if chance >= POSSIBLE / 3},
+    )
 
 
 def _detail(act: Act, chances: Mapping[str, float]) -> str:
@@ -96,8 +113,9 @@ def _without_scraps(starts: list[int], rows: list[int], chances: Chances) -> lis
     return kept
 
 
-def _slots(words: Sequence[Word], roles: Any) -> Iterator[Slot]:
-    tagged = zip(words, np.where(roles[:, 0] < 1 / 2, 1 + roles[:, 1:].argmax(axis=1), 0).tolist(), strict=True)
+def _slots(words: Sequence[Word], roles: Any, allowed: Sequence[str]) -> Iterator[Slot]:
+    likeliest = (roles * np.isin(TAGS["role"], allowed)).argmax(axis=1)
+    tagged = zip(words, np.where(roles[:, 0] < 1 / 2, likeliest, 0).tolist(), strict=True)
     for number, group in groupby(tagged, key=lambda each: each[1]):
         run = [word for word, _ in group]
         if number and any(word.shape != "sign" for word in run):

@@ -21,6 +21,16 @@ DETAILS: dict[Act, tuple[str, ...]] = {
     "pick": ("", "first", "second", "last", "all"),
 }
 """Those that each act can have."""
+ROLES: dict[Act, tuple[Role, ...]] = {
+    **dict.fromkeys(("fact", "changed", "ended"), ("value", "who", "what")),
+    **dict.fromkeys(("plan", "remind"), ("what", "when", "lead")),
+    **dict.fromkeys(("cancel", "stop", "pick"), ("what", "was")),
+    **dict.fromkeys(("forget", "unmute", "resume", "noticed"), ("topic",)),
+    **dict.fromkeys(("pause", "extend"), ("topic", "when")),
+    "move": ("what", "when", "was"),
+    "agenda": ("what", "when"),
+}
+"""Those that an act can have, where another would be misread."""
 TAGS: dict[str, tuple[str, ...]] = {
     "act": ACTS,
     "place": ("within", "opens"),
