@@ -43,6 +43,8 @@ from guardian.companion.planning.editing import PlanEditor
 from guardian.companion.planning.planner import Planner
 from guardian.companion.reflection import THE_USER, Reflector
 from guardian.feed.account import Accounts, Identity
+from guardian.feed.briefing.briefer import Briefer
+from guardian.feed.briefing.summaries import Summaries
 from guardian.feed.corrections import Corrector
 from guardian.feed.judge.scoring import Judge
 from guardian.feed.judge.survey import Surveyor
@@ -124,6 +126,8 @@ class Guardian:
         self._previews = Previews(self.surveyor, judge, verdicts)
         self.questions = Questioner(store, self.surveyor, verdicts, clock)
         self.proposals = Proposer(store, self.values, Namer(models.posts, models.entailer), self.model)
+        summaries = Summaries(store, self.model, models)
+        self.briefer = Briefer(store, verdicts, self.surveyor.spaces, summaries)
 
         self.mind = Mind(THE_USER, store, clock, self.model, Auditor(models), models, settings.memory)
         self.index, self.retriever = self.mind.index, self.mind.retriever
@@ -139,11 +143,14 @@ class Guardian:
             Handler("score", MAX_VALUES + 1, judge.score),
             Handler("propose", 1, self.proposals.propose),
             Handler("understand", listening.BATCH, self.listener.catch_up),
+            Handler("withdraw", 100, summaries.withdraw),
             *self.memory.handlers,
             Handler("refine", 1, judge.refine),
             Handler("filters", 1, self.filter_sync.reconcile, self.filter_sync.is_due),
             Handler("expire", 1, Retention(home, store, self.surveyor, settings.feed, clock).expire),
             Handler("backlog", 1, judge.catch_up),
+            Handler("brief", 1, self.briefer.prepare),
+            Handler("summarise", 1, self.briefer.summarise, is_slow=True),
         ]
         self.worker = Worker(home, store.work, handlers)
 
@@ -167,6 +174,7 @@ class Guardian:
         """Starts the background work, and fetches the models before they are needed."""
         self.store.work.add("check_index")
         self.store.work.add("expire")  # So that a shorter feed.keep_days acts at once.
+        self.store.work.add("brief")
         self.worker.start()
         threading.Thread(target=self._get_models_ready, name="guardian-models", daemon=True).start()
 

@@ -24,14 +24,18 @@ class Handler:
     """Does a short piece of the work, and gives the tasks that are finished."""
     due: Callable[[], bool] = lambda: False
     """Whether work that was put off should be queued again."""
+    is_slow: bool = False
+    """It waits for the language model. So it has a thread of its own, and starts only when nothing else is to do."""
 
 
 class Worker:
     def __init__(self, home: Home, queue: WorkQueue, by_urgency: Sequence[Handler]) -> None:
-        self._home, self._queue, self._handlers = home, queue, by_urgency
+        self._home, self._queue = home, queue
+        self._quick, self._slow = ([each for each in by_urgency if each.is_slow == slow] for slow in (False, True))
         self._failed: dict[WorkKind, tuple[float, str]] = {}
         self._waiting_users: list[None] = []
         self._woken, self._stopped = queue.changed, threading.Event()
+        self._idle = threading.Event()
         self._thread = threading.Thread(target=self._run, name="guardian-worker", daemon=True)
 
     @property
@@ -40,6 +44,7 @@ class Worker:
 
     def start(self) -> None:
         self._thread.start()
+        threading.Thread(target=self._run_slow, name="guardian-slow-worker", daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()
@@ -64,8 +69,11 @@ class Worker:
 
     def step(self) -> bool:
         """Whether there was anything to do. Work that fails waits a while, and other kinds go on."""
-        with self._home.lock("work"):
-            for handler in self._handlers:
+        return self._step(self._quick, "work") or self._step(self._slow, "slow-work")
+
+    def _step(self, handlers: Sequence[Handler], lock: str) -> bool:
+        with self._home.lock(lock):
+            for handler in handlers:
                 if handler.due():
                     self._queue.add(handler.kind)
                 tasks = self._queue.waiting(handler.kind, handler.batch)
@@ -84,13 +92,22 @@ class Worker:
     def _run(self) -> None:
         while not self._stopped.is_set():
             self._woken.clear()
-            try:
-                busy = not self._waiting_users and self.step()
-            except (GuardianError, OSError) as error:
-                _log.warning("%s", error)
-                busy = False
-            if not busy:
+            self._idle.clear()
+            if not self._try(self._quick, "work"):
+                self._idle.set()
                 self._woken.wait(_IDLE_SECONDS)
+
+    def _run_slow(self) -> None:
+        while not self._stopped.is_set():
+            if not (self._idle.wait(_IDLE_SECONDS) and self._try(self._slow, "slow-work")):
+                self._stopped.wait(_IDLE_SECONDS / 4)
+
+    def _try(self, handlers: Sequence[Handler], lock: str) -> bool:
+        try:
+            return not (self._waiting_users or self._stopped.is_set()) and self._step(handlers, lock)
+        except (GuardianError, OSError) as error:
+            _log.warning("%s", error)
+            return False
 
 
 def describe_failure(error: Exception) -> str:

@@ -130,7 +130,7 @@ def _threads(newest_first: Sequence[FeedPost]) -> list[Thread]:
 def _one_per_link(threads: Sequence[Thread]) -> list[Thread]:
     first_with: dict[object, Thread] = {}
     for thread in threads:
-        link = _link_of(thread[0].post.link) if len(thread) == 1 and not _is_protected(thread) else None
+        link = link_key(thread[0].post.link) if len(thread) == 1 and not _is_protected(thread) else None
         first = first_with.setdefault(link or thread[0].id, thread)
         if first is not thread:
             first[0] = replace(first[0], also_shared=(*first[0].also_shared, thread[0]))
@@ -138,7 +138,7 @@ def _one_per_link(threads: Sequence[Thread]) -> list[Thread]:
 
 
 @lru_cache(maxsize=4096)
-def _link_of(link: str) -> object:
+def link_key(link: str) -> object:
     """The same for addresses that differ only in scheme, www or tracking."""
     try:
         url = urlsplit(link)

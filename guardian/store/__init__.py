@@ -57,3 +57,4 @@ class Store:
         """Queues all that depends on which posts there are."""
         likeness = [LIKENESS] if self.corrections.under_no_value(limit=1) or self.examples.under_no_value() else []
         self.work.add("score", [value.id for value in self.values.all()] + likeness)
+        self.work.add("brief")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from guardian.store.database import IN_LIST, Database, as_list
 
-Kind = Literal["memory", "output", "value", "correction", "commitment"]
+Kind = Literal["memory", "output", "value", "correction", "commitment", "post"]
 
 
 def link(kind: Kind, thing_id: str) -> str:

@@ -6,6 +6,8 @@ from datetime import date, datetime
 
 from guardian.store.database import IN_LIST, Database, as_list, stamp
 
+UNREAD_SORTED = 8000
+"""The briefing sorts so many of the latest unread posts, and only counts the others."""
 _IDS = "SELECT json_group_array(id || '') FROM shown_posts WHERE"
 
 
@@ -21,6 +23,9 @@ class Marks:
 
     def unread(self) -> list[str]:
         return list(json.loads(self._db.scalar(f"{_IDS} marking = 0")))
+
+    def latest_unread(self) -> list[str]:
+        return sorted(self.unread(), key=int, reverse=True)[:UNREAD_SORTED]
 
     def unread_at_home(self, up_to: datetime) -> list[str]:
         return list(json.loads(self._db.scalar(f"{_IDS} marking = 0 AND at_home AND feed_at <= ?", stamp(up_to))))

@@ -8,8 +8,9 @@ from typing import Literal
 from guardian.store.database import Database
 
 WorkKind = Literal[
-    "check_index", "score", "propose", "index", "refine", "filters", "scrub", "understand", "expire", "backlog"
-]
+    "check_index", "score", "propose", "index", "refine", "filters", "scrub", "understand", "expire", "backlog",
+    "brief", "summarise", "withdraw",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -64,8 +64,12 @@ class Space:
         if len(held) < len(window.hashes):
             return None
         rows = np.array([held[key] for key in window.hashes], dtype=np.float32).reshape(-1, len(self._chatter))
-        centre = (rows.sum(axis=0) + _CHATTER_WEIGHT * self._chatter) / (len(rows) + _CHATTER_WEIGHT)
-        return _unit(np.vstack([rows, *examples]) - centre)
+        return self.centred(np.vstack([rows, *examples]), feed=rows)
+
+    def centred(self, vectors: Floats, feed: Floats | None = None) -> Floats:
+        """Unit vectors from the centre of a feed, by default their own."""
+        rows = vectors if feed is None else feed
+        return unit(vectors - (rows.sum(axis=0) + _CHATTER_WEIGHT * self._chatter) / (len(rows) + _CHATTER_WEIGHT))
 
     def vectors(self, window: Window, embed_at_most: int) -> dict[str, Floats]:
         """By the passage's hash, as the embedder gave them."""
@@ -101,7 +105,7 @@ class Space:
             return use_index()
 
     def _direction(self, subject: str) -> Floats:
-        return _unit(self._middle_of(sorted({subject, *parts_of(subject)})) - self._any_subject)
+        return unit(self._middle_of(sorted({subject, *parts_of(subject)})) - self._any_subject)
 
     @cached_property
     def _any_subject(self) -> Floats:
@@ -120,6 +124,6 @@ class Space:
         return self._embedder.embed([self._prefix + text for text in texts])
 
 
-def _unit(vectors: Floats) -> Floats:
+def unit(vectors: Floats) -> Floats:
     scaled: Floats = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
     return scaled

@@ -13,6 +13,7 @@ from guardian.feed.judge.window import Window
 from guardian.models.types import Embedder, Floats
 from guardian.store import Store
 from guardian.store.backlog import Backlog
+from guardian.store.marks import Marks
 from guardian.store.posts import StoredPost
 from guardian.store.vectors import VectorIndex
 
@@ -52,6 +53,7 @@ class Surveyor:
         self._store, self._clock = store, clock
         self._first = Space(multilingual, VectorIndex(store.folder, f"posts-{multilingual.name}"))
         self._second = Space(english, VectorIndex(store.folder, f"posts-{english.name}"), prefix="query: ")
+        self.spaces = self._first, self._second
         self.indexes = self._first.index, self._second.index
         self._backlog = Backlog(store.db)
         self._latest: dict[bool, tuple[str, Survey]] = {}
@@ -93,9 +95,9 @@ class Surveyor:
                     )
 
     def drop_all_but_recent(self) -> list[str]:
-        """Gives the hashes of the passages whose vectors stay: those that the judge may soon need again."""
+        """Gives the hashes of the passages whose vectors stay: those that the judge or the briefing may need."""
         ids = self._recent_ids().union(self._backlog.in_reach(self.a_day_ago()), self._backlog.next(BATCH))
-        hashes = Window.over(self._store.posts.by_ids(ids)).hashes
+        hashes = Window.over(self._store.posts.by_ids(ids.union(Marks(self._store.db).latest_unread()))).hashes
         self._first.keep_only(hashes)
         self._second.keep_only(hashes)
         return hashes
