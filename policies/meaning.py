@@ -66,8 +66,8 @@ def tells_something(clauses: Sequence[Clause]) -> bool:
 
 
 def may_ask_who_it_is(clause: Clause) -> bool:
-    """In doubt it does: the honest answer costs little."""
-    return clause.chance("identity") >= 2 * POSSIBLE
+    """In doubt it does: the honest answer costs little. But to ask for advice is to ask about oneself."""
+    return clause.chance("identity") >= 2 * POSSIBLE and clause.act != "advise"
 
 
 def importance_by(clauses: Sequence[Clause], by_its_words: int) -> int:

@@ -32,7 +32,7 @@ class Listener:
         self, store: Store, book: Commitments, keeper: Keeper, facts: Facts, embedder: Embedder, clock: Clock
     ) -> None:
         self._store, self._book, self._keeper, self._facts = store, book, keeper, facts
-        self._embedder, self._clock, self._orders = embedder, clock, Orders(clock)
+        self._embedder, self._clock, self.orders = embedder, clock, Orders(embedder, clock)
         self.acts_in = lru_cache(maxsize=256)(self._acts_in)
 
     def read(self, said: Memory) -> list[Clause]:
@@ -75,7 +75,7 @@ class Listener:
         before = self._store.memories.turn_before(said)
         spoken_of = [each.uid for each in self._store.commitments.citing([before])] if before else []
         with self.keeping(said, clauses, spoken_of) as notebook:
-            for order in self._orders.of(said, clauses):
+            for order in self.orders.of(said, clauses):
                 self._keeper.carry_out(order, notebook)
             self._facts.learn(said, clauses)
         for day, start, end in self._store.commitments.take_edited_blocks(said.id):

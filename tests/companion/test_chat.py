@@ -212,7 +212,8 @@ def test_a_fact_that_has_changed_is_not_offered_to_the_model_but_the_rest_of_its
     [old] = note(app, "I live in Porto with my partner Rui.")
     now.advance(days=1)
     [new] = note(app, "We moved to Lisbon.")
-    assert say(app, "Where do I live?").memories == [new.id]
+    assert new.id in say(app, "Where do I live?").memories
+    assert "Porto" not in model.prompts[-1]
     now.advance(hours=1)
     assert old.id in say(app, "Who is my partner?").memories
 

@@ -137,7 +137,7 @@ def test_a_time_that_is_missing_past_or_vague_gets_a_question(app, model, messag
 @pytest.mark.parametrize(
     ("message", "other"),
     [
-        ("<plan:either {what flight} {when friday at 7}>", "Fri 6 Mar, 19:00"),
+        ("<plan:either {what flight} {when friday at 7}>", "Fri 6 Mar, 07:00"),
         ("<plan {what flight} {when next friday}>", "Fri 6 Mar"),
     ],
 )
@@ -237,3 +237,20 @@ def test_no_message_changes_a_commitment_without_a_line(app):
         reply = say(app, line)
         if app.store.commitments.around(app.clock.today()) != before:
             assert extras(app, reply).noted or extras(app, reply).action, line
+
+
+@pytest.mark.parametrize(
+    ("title", "hour", "start", "asks"),
+    [
+        ("dinner at Noor's", 8, "20:00", False),
+        ("breakfast with dad", 7, "07:00", False),
+        ("dental check-up", 8, "08:00", False),
+        ("dental check-up", 5, "17:00", False),
+        ("flight to Rome", 8, "08:00", True),
+        ("flight to Rome", 3, "15:00", False),
+    ],
+)
+def test_a_title_says_which_half_of_the_day_an_hour_means_or_else_the_user_is_asked(app, title, hour, start, asks):
+    reply = words(app, f"<plan {{what {title}}} {{when friday at {hour}}}>")
+    assert f"Noted: {title}, Fri 6 Mar, {start}." in reply
+    assert ("Did you mean" in reply) == asks

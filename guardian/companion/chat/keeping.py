@@ -11,7 +11,6 @@ from guardian.companion.chat.answer import Answer, Heard
 from guardian.companion.commitments.answers import answer
 from guardian.companion.commitments.keeper import Keeper
 from guardian.companion.commitments.notebook import Notebook
-from guardian.companion.commitments.orders import Orders
 from guardian.companion.facts import Facts, Learnt, lines_of
 from guardian.companion.listening import Listener
 from guardian.models.generate import LoggedModel, Request
@@ -36,7 +35,7 @@ class Keeping:
         clock: Clock,
     ) -> None:
         self._store, self._listener, self._keeper, self._facts = store, listener, keeper, facts
-        self._actor, self._model, self._clock, self._orders = actor, model, clock, Orders(clock)
+        self._actor, self._model, self._clock, self._orders = actor, model, clock, listener.orders
 
     def keep(self, heard: Heard, taken: Sequence[Clause]) -> tuple[Answer, list[Clause]]:
         """With the clauses that it has dealt with. Those that are `taken` were meant for something else."""

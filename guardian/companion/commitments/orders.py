@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 
 from guardian.clock import Clock
 from guardian.models.prompting import clipped
+from guardian.models.types import Embedder
+from guardian.understanding.messages.occasions import occasion_of
 from guardian.understanding.time import Moment, direction_in, moments_of
 from policies.commitments import MAX_TITLE_LENGTH
 from policies.languages import likely_language
@@ -17,6 +19,7 @@ _WORTH_ASKING = 0.25
 _DETERMINERS = ("a", "an", "the", "my", "our")
 _SURE_TO_TAKE_AWAY = 0.8
 """A wrong new commitment is in the way. A wrong cancellation may be a missed one."""
+_OFFICES_OPEN, _FITS_BOTH_HALVES, _WORTH_A_QUESTION = 7, range(5, 11), range(6, 9)
 
 Translator = Callable[[str, Memory], str | None]
 """Puts words of time, from that memory, into English."""
@@ -47,8 +50,8 @@ class Order:
 
 
 class Orders:
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+    def __init__(self, embedder: Embedder, clock: Clock) -> None:
+        self._embedder, self._clock = embedder, clock
 
     def of(self, said: Memory, clauses: Sequence[Clause], translate: Translator | None = None) -> list[Order]:
         """With those that are only possible. A time with no day takes that of its neighbour in the message."""
@@ -83,7 +86,21 @@ class Orders:
             # A model may get it wrong, so the user is asked too.
             moments = [replace(each, unread=order.when) for each in moments_of(english, at, order.half)]
             order = replace(order, moments=moments or order.moments)
+        else:
+            order = self._in_the_likely_half(order)
         return _with_lead(order, clause.said("lead", text))
+
+    def _in_the_likely_half(self, order: Order) -> Order:
+        """For an hour with no am or pm. The tagger goes mostly by the hour, so a telling title overrules it."""
+        hours = [each.starts[0].hour % 12 for each in order.moments if len(each.starts) > 1]
+        if not (hours and order.title) or order.half == "either":
+            return order
+        office = "am" if hours[0] >= _OFFICES_OPEN else "pm"
+        half = {"early": "am", "office": office, "evening": "pm"}.get(occasion_of(order.title, self._embedder))
+        if half and hours[0] in _FITS_BOTH_HALVES:
+            return replace(order, half=half).with_when(order.when, order.at)
+        is_in_doubt = hours[0] in _WORTH_A_QUESTION and order.act != "move"
+        return replace(order, half="either") if is_in_doubt else order
 
 
 def _act_of(clause: Clause) -> Act | None:

@@ -58,6 +58,8 @@ def _clauses(words: Sequence[Word], chances: Chances) -> Iterator[Clause]:
         whole = _clause(words[first:beyond], {kind: each[first:beyond] for kind, each in chances.items()})
         # Two values with words between them are two facts: "I live in Porto with my partner Rui".
         ends = [each.end for each in whole.slots if each.role == "value"][:-1]
+        if whole.act == "changed":  # But "to Kyoto from Nara" is one change.
+            ends = []
         cuts = [next(row for row in rows if words[row].start >= end) for end in ends]
         for start, end in pairwise([first, *cuts, beyond]):
             part = _clause(words[start:end], {kind: each[start:end] for kind, each in chances.items()})
