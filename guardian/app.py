@@ -54,8 +54,10 @@ from guardian.feed.proposals import Proposer
 from guardian.feed.questions import Questioner
 from guardian.feed.reader import FeedReader
 from guardian.feed.retention import Retention
+from guardian.feed.saved import Saved
 from guardian.feed.sources import SourceList
 from guardian.feed.sync import Syncer
+from guardian.feed.unanswered import Unanswered
 from guardian.feed.values import MAX_VALUES, StatedValues
 from guardian.feed.verdicts import Verdicts
 from guardian.home import Home
@@ -126,8 +128,9 @@ class Guardian:
         self._previews = Previews(self.surveyor, judge, verdicts)
         self.questions = Questioner(store, self.surveyor, verdicts, clock)
         self.proposals = Proposer(store, self.values, Namer(models.posts, models.entailer), self.model)
+        self.unanswered, self.saved = Unanswered(store, verdicts, clock), Saved(store, verdicts)
         summaries = Summaries(store, self.model, models)
-        self.briefer = Briefer(store, verdicts, self.surveyor.spaces, summaries)
+        self.briefer = Briefer(store, verdicts, self.surveyor.spaces, summaries, self.unanswered)
 
         self.mind = Mind(THE_USER, store, clock, self.model, Auditor(models), models, settings.memory)
         self.index, self.retriever = self.mind.index, self.mind.retriever

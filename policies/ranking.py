@@ -30,6 +30,8 @@ class FeedPost:
     also_shared: tuple["FeedPost", ...] = ()
     """Other posts of the same link."""
     continues_thread: bool = False
+    saved: bool = False
+    """For later. It plays no part in the order."""
 
 
 Thread = list[FeedPost]

@@ -133,6 +133,13 @@ class _Status(_Lenient):
     pleroma: dict[str, Any] = {}
 
 
+class _Notification(_Lenient):
+    id: _Id
+    type: Literal["mention"]
+    created_at: _Moment | None = None
+    status: _Status
+
+
 def read_entry(raw: object) -> Entry | None:
     """None for something with no id, which cannot be stored or paged past."""
     outer = _parse(raw)
@@ -142,6 +149,19 @@ def read_entry(raw: object) -> Entry | None:
     shown = boosted or outer
     post = _to_post(shown, quoted=_quoted_by(shown), filtered=[*outer.filtered, *shown.filtered])
     return Entry(outer.id, post, outer.created_at, outer.account.handle if boosted else None)
+
+
+def read_mention(raw: object) -> Entry | None:
+    """None for any other notification, and for one that the user's filters hide among notifications."""
+    try:
+        told = _Notification.model_validate(raw)
+    except ValidationError:
+        return None
+    status, filters = told.status, [each.filter for each in told.status.filtered]
+    if any(each.filter_action == "hide" and "notifications" in each.context for each in filters):
+        return None
+    post = _to_post(status, quoted=_quoted_by(status), filtered=status.filtered)
+    return Entry(told.id, post, told.created_at or status.created_at)
 
 
 def read_people(raw: list[object]) -> list[Person]:

@@ -10,6 +10,7 @@ import typer
 from connectors.errors import GuardianError
 from guardian.cli import (
     account,
+    answers,
     beliefs,
     calendar,
     chat,
@@ -21,6 +22,7 @@ from guardian.cli import (
     log,
     memory,
     outlets,
+    saved,
     server,
     system,
     teaching,
@@ -44,7 +46,7 @@ cli = typer.Typer(
 )
 memory.memory.add_typer(imports.commands)
 for subject in (
-    *(server, account, values, feed, teaching, beliefs, chat, days),
+    *(server, account, values, feed, answers, saved, teaching, beliefs, chat, days),
     *(commitments, calendar, facts, memory, log, outlets, system, upkeep),
 ):
     cli.add_typer(subject.commands)

@@ -20,6 +20,7 @@ from connectors.mastodon.signin import Account, Client, SignIn
 from connectors.mastodon.timeline import MastodonTimelines, Timelines
 from guardian.clock import Clock
 from guardian.demo import DEMO_ACCOUNT, DemoTimelines
+from guardian.feed.mentions import start_mentions_over
 from guardian.home import Home, read_text, write_private
 from guardian.store import Store
 
@@ -196,6 +197,7 @@ class Accounts:
         with db.transaction():
             if db.state("account") != account.key:
                 self._store.sources.start_over()
+                start_mentions_over(db)
                 db.set_state("account", account.key)
                 db.set_state("media_origins", None)
                 db.set_state("wait_until", None)

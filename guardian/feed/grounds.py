@@ -53,7 +53,9 @@ class Rules:
             verdict = Verdict(
                 verdict.action, tuple(with_evidence(each, stored.post, sources) for each in verdict.reasons)
             )
-        return FeedPost(stored.id, stored.post, stored.handle, stored.protection, stored.boosted_by, verdict)
+        return FeedPost(
+            stored.id, stored.post, stored.handle, stored.protection, stored.boosted_by, verdict, saved=stored.saved
+        )
 
     def verdict(self, grounds: Grounds, at: datetime) -> Verdict:
         return decide(self.case(grounds), self.values, at, self.on_conflict)

@@ -111,9 +111,7 @@ class FeedReader:
         return self._verdicts.of(self._store.posts.of_day(day, self._clock.zone))
 
     def _stored(self, post_id: str) -> StoredPost:
-        if stored := self._store.posts.get(post_id):
-            return stored
-        raise NotFoundError(cause="No post has that id.", fix="See the ids with `guardian feed --show all`.")
+        return stored_post(self._store, post_id)
 
     def _above(self, post_id: str, cursor: str | None) -> list[str]:
         ids = list[str]()
@@ -205,6 +203,12 @@ class FeedReader:
                     page.items.append(judged)
                 below = stored.feed_at, int(stored.id)
         return page
+
+
+def stored_post(store: Store, post_id: str) -> StoredPost:
+    if stored := store.posts.get(post_id):
+        return stored
+    raise NotFoundError(cause="No post has that id.", fix="See the ids with `guardian feed --show all`.")
 
 
 def _time_cursor(cursor: str) -> tuple[datetime, int]:

@@ -9,6 +9,7 @@ from guardian.feed.judge.survey import Surveyor
 from guardian.home import Home
 from guardian.settings import FeedSettings
 from guardian.store import Store
+from guardian.store.answered import Answered
 from guardian.store.expiry import Expiry
 from guardian.store.work import Task
 
@@ -76,6 +77,7 @@ class Retention:
             return []
         store.scores.keep_only(self._surveyor.drop_all_but_recent())
         store.sources.drop_old_entries(ENTRIES_KEPT)
+        Answered(store.db).drop_old(ENTRIES_KEPT)
         return tasks
 
     def _remove_old_backups(self, now: datetime) -> None:

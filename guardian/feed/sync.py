@@ -17,6 +17,7 @@ from connectors.post import Entry
 from guardian.clock import Clock
 from guardian.feed.account import Accounts
 from guardian.feed.intake import Intake
+from guardian.feed.mentions import MentionSync
 from guardian.feed.mutes import follow_mutes
 from guardian.feed.recheck import Recheck
 from guardian.feed.retention import expire_if_due
@@ -87,6 +88,11 @@ class _Pass:
             self._wait_if_told()
             with self._noting(f"{source.title} was skipped"):
                 self._read(source)
+        if self._api:
+            mentions = MentionSync(store, self._account, self._api, self._clock)
+            mentions.run()
+            self._result.fetched += mentions.fetched
+            self._result.edited += mentions.edited
         recheck = Recheck(store, self._account, self._timelines, self._clock)
         with self._noting("Older posts were not checked for edits"):
             if not store.sources.wait_until(self._clock.now()):

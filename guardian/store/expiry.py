@@ -11,8 +11,11 @@ class Expiry:
         self._db = db
 
     def due(self, fetched_before: datetime, limit: int = -1) -> list[str]:
+        """A saved post never is."""
         rows = self._db.rows(
-            "SELECT id FROM posts WHERE fetched_at < ? ORDER BY fetched_at LIMIT ?", stamp(fetched_before), limit
+            """SELECT id FROM posts WHERE fetched_at < ? AND id NOT IN (SELECT post_id FROM saved_posts)
+               ORDER BY fetched_at LIMIT ?""",
+            *(stamp(fetched_before), limit),
         )
         return [str(row[0]) for row in rows]
 

@@ -22,7 +22,7 @@ _POST = TypeAdapter(Post)
 _NEWEST_FIRST = "ORDER BY feed_at DESC, id DESC"
 _COLUMNS = (
     *("id", "post", "server", "handle", "protection", "text_hash", "boosted_by", "by_itself", "marking"),
-    *("feed_at", "fetched_at"),
+    *("feed_at", "fetched_at", "saved"),
 )
 _ROW = " || char(31) || ".join(f"coalesce({column}, '')" for column in _COLUMNS)
 """Control characters part the fields and the rows, as no field holds one."""
@@ -53,6 +53,7 @@ class StoredPost:
     is_read: bool
     feed_at: datetime
     fetched_at: datetime
+    saved: bool
 
     def __hash__(self) -> int:
         """Quicker than hashing the whole post."""
@@ -219,9 +220,8 @@ def _content(post: Post) -> tuple[str, str, str]:
 
 @lru_cache(maxsize=8192)
 def _stored(row: str) -> StoredPost:
-    post_id, post, server, handle, protection, hashed, boosted_by, by_itself, marking, feed_at, fetched = row.split(
-        "\x1f"
-    )
+    post_id, post, server, handle, protection, hashed, *rest = row.split("\x1f")
+    boosted_by, by_itself, marking, feed_at, fetched, saved = rest
     return StoredPost(
         *(post_id, _POST.validate_json(post), server, handle, cast(Protection | None, protection or None), hashed),
         boosted_by=tuple(json.loads(boosted_by)),
@@ -229,4 +229,5 @@ def _stored(row: str) -> StoredPost:
         is_read=marking != "0",
         feed_at=datetime.fromisoformat(feed_at),
         fetched_at=datetime.fromisoformat(fetched),
+        saved=saved == "1",
     )

@@ -11,6 +11,7 @@ from guardian.web import pages
 from guardian.web.access import Access, require_caller, require_reader
 from guardian.web.api import (
     account,
+    answers,
     beliefs,
     browsers,
     calendar,
@@ -25,6 +26,7 @@ from guardian.web.api import (
     outlets,
     reactions,
     reminders,
+    saved,
     settings,
     system,
     teaching,
@@ -38,7 +40,7 @@ from guardian.web.guard import Guard
 from guardian.web.running import Running
 
 _SUBJECTS = (
-    *(system, browsers, settings, account, values, feed, reactions, teaching),
+    *(system, browsers, settings, account, values, feed, reactions, answers, saved, teaching),
     *(memory, imports, chat, beliefs, days, commitments, reminders, calendar, facts, log, outlets, upkeep),
 )
 # FastAPI would send requests and errors to any collector that the environment names.

@@ -45,6 +45,7 @@ class MastodonStub:
         self.cap, self.page_size, self.links, self.pkce, self.make_id = 800, 40, True, True, str
         self.scopes, self.tells_scopes = ["read"], True
         self.following, self.mutes, self.blocks, self.domain_blocks, self.exclusive = [], [], [], [], set()
+        self.notifications, self.own = [], []
         self.filters_by_account = defaultdict(dict)
         self._numbers, self._faults, self._codes = itertools.count(1), [], {}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -76,11 +77,26 @@ class MastodonStub:
             self.timelines.setdefault(to, []).insert(depth, self.statuses[each])
         return ids
 
+    def mention(self, text="Are you there?", *, by="stranger", **fields):
+        """A post that reaches the user only as a notification. Gives its id."""
+        made = status(self.make_id(next(self._numbers)), text, by=by, mentions=[{"id": self.me}]) | fields
+        self.statuses[made["id"]] = made
+        told = {"id": f"n{made['id']}", "type": "mention", "created_at": made.get("created_at"), "status": made}
+        self.notifications.insert(0, told)
+        return made["id"]
+
+    def write(self, reply_to=None, **fields):
+        """A post of the user's own, which is not in Home."""
+        me = {"id": self.me, "acct": f"user{self.me}"}
+        self.own.insert(0, status(self.make_id(next(self._numbers)), account=me, in_reply_to_id=reply_to) | fields)
+
     def edit(self, status_id, text):
         self.statuses[status_id]["content"] = f"<p>{text}</p>"
 
     def delete(self, status_id):
-        self.timelines["home"].remove(self.statuses.pop(status_id))
+        gone = self.statuses.pop(status_id)
+        self.timelines["home"][:] = [each for each in self.timelines["home"] if each is not gone]
+        self.notifications = [each for each in self.notifications if each.get("status") is not gone]
 
     def fail(self, answer, *, after=0, times=1):
         """Spoils pages of the home timeline, once `after` more have been served. It replaces any earlier plan."""
@@ -116,6 +132,10 @@ class MastodonStub:
                 return self._filter_call(call, rest)
             case ["api", "v1", "statuses", status_id, action]:
                 return self._react(status_id, action)
+            case ["api", "v1", "notifications"]:
+                return self._page(self.notifications, params.get("max_id"))
+            case ["api", "v1", "accounts", self.me, "statuses"]:
+                return self._page(self.own, params.get("max_id"))
             case ["api", "v1", "lists"]:
                 lists = [{"id": key, "title": title} for key, title in self.lists.items()]
                 return Answer(200, [each | {"exclusive": each["id"] in self.exclusive} for each in lists])
@@ -123,15 +143,14 @@ class MastodonStub:
                 return self._people(name, int(params.get("max_id", [0])[0]))
             case ["api", "v1", "timelines", *name] if "/".join(name) in self.timelines:
                 fault = self._faults.pop(0) if path == HOME and self._faults else None
-                return fault or self._page("/".join(name), params.get("max_id"))
+                return fault or self._page(self.timelines["/".join(name)], params.get("max_id"))
             case ["api", "v1", "statuses"]:
                 return Answer(200, [self.statuses[each] for each in params["id[]"][:20] if each in self.statuses])
             case ["api", "v1", "statuses", status_id] if status_id in self.statuses:
                 return Answer(200, self.statuses[status_id])
         return Answer(404)
 
-    def _page(self, name, max_id):
-        timeline = self.timelines[name]
+    def _page(self, timeline, max_id):
         start = [each.get("id") for each in timeline].index(max_id[0]) + 1 if max_id else 0
         page = timeline[: self.cap][start : start + self.page_size]
         link = page and self.links and f'<{self.url}/api/v1/timelines/x?max_id={page[-1].get("id")}>; rel="next"'

@@ -10,6 +10,7 @@ from guardian.feed.briefing.summaries import Summaries
 from guardian.feed.briefing.themes import directions_in, rest_of
 from guardian.feed.gists import Gists, gists_of
 from guardian.feed.judge.space import Space
+from guardian.feed.unanswered import Unanswered
 from guardian.feed.values import is_judging
 from guardian.feed.verdicts import Verdicts
 from guardian.store import Store
@@ -23,9 +24,16 @@ _STORIES_SUMMARISED = 8
 
 
 class Briefer:
-    def __init__(self, store: Store, verdicts: Verdicts, spaces: tuple[Space, Space], summaries: Summaries) -> None:
+    def __init__(
+        self,
+        store: Store,
+        verdicts: Verdicts,
+        spaces: tuple[Space, Space],
+        summaries: Summaries,
+        unanswered: Unanswered,
+    ) -> None:
         self._store, self._verdicts, self._spaces, self._summaries = store, verdicts, spaces, summaries
-        self._marks = Marks(store.db)
+        self._marks, self._unanswered = Marks(store.db), unanswered
 
     def briefing(self) -> Briefing:
         """It never waits for a model. What is still to do is left to the worker."""
@@ -35,7 +43,7 @@ class Briefer:
         # One that is not judged yet may turn out to be folded, so it is only counted.
         judged = [each for each in kept if each.verdict.action != "unjudged"]
 
-        needs_answer = list[FeedPost]()
+        needs_answer = self._unanswered.waiting()
         left = _without(judged, needs_answer)
         from_people = self._from_people(left, stored, gists)
         stories = self._stories(left, gists)
@@ -43,13 +51,14 @@ class Briefer:
         raised = [each for each in left if each.verdict.action == "raise"]
         links = _shared_links(_without(left, raised))
         left = _without(left, raised, *(each.posts for each in links))
-        rest = rest_of([*left, *_without(kept, judged)], gists, self._spaces[0])
+        rest = rest_of([*left, *_without(kept, judged, needs_answer)], gists, self._spaces[0])
 
         if not gists.is_whole or any(map(self._summaries.is_wanted, stories[:_STORIES_SUMMARISED])):
             self._store.work.add("brief")
         pending = pending or not gists.is_whole
         return Briefing(
-            needs_answer, from_people, stories, raised, links, rest, len(kept), len(stored) - len(kept), pending
+            *(needs_answer, from_people, stories, raised, links, rest, len(kept), len(stored) - len(kept), pending),
+            note=self._unanswered.note(),
         )
 
     def stories_in(self, posts: Sequence[FeedPost]) -> list[Story]:

@@ -61,6 +61,7 @@ class Briefing:
     """Each post that is unread and kept is in one part. Only a personal one can be in a story too."""
 
     needs_answer: list[FeedPost]
+    """Read or not."""
     from_people: list[Personal]
     stories: list[Story]
     """The weightiest first."""
@@ -73,3 +74,5 @@ class Briefing:
     """How many unread posts it leaves out."""
     pending: bool
     """Posts are still being judged or sorted, so it will change."""
+    note: str = ""
+    """Why `needs_answer` may be wrong, and the fix."""

@@ -97,6 +97,7 @@ class Post(BaseModel):
     placement: Placement | None
     continues_thread: bool
     reactions: list[str]
+    saved: bool = Field(description="For later, in Guardian. A bookmark on the server is among `reactions`.")
     also_shared: "list[Post]"
 
     @classmethod
@@ -119,5 +120,6 @@ class Post(BaseModel):
             placement=item.placement,
             continues_thread=item.continues_thread,
             reactions=list(post.reactions),
+            saved=item.saved,
             also_shared=list(map(cls.of, item.also_shared)),
         )

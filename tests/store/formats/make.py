@@ -52,6 +52,9 @@ def _fill_the_rest(app):
     store.posts.delete(*receive(app, "Deleted, and not yet scrubbed"))
     list(app.talk("I live in Ely. Remind me to water the beans in 5 minutes"))
     store.db.rows("INSERT INTO edited_blocks VALUES (1, '2026-03-02', NULL, NULL)")
+    [message] = receive(app, make_post("Are you free on Sunday?", visibility="direct"))
+    app.unanswered.dismiss(message)
+    app.saved.save(message)
     store.work.add("check_index")
 
 
