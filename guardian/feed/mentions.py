@@ -77,7 +77,7 @@ class MentionSync:
         ):
             self._read_mentions()
         self._answered.extend_up_threads()
-        by_hand = f"{_NO_REPLIES}: your server does not list your posts. Mark it as answered."
+        by_hand = f"{_NO_REPLIES}: your server will not list your posts. Mark it as answered."
         with self._noting(_NO_REPLIES, not_allowed=by_hand, not_offered=by_hand):
             self._read_replies()
         self._answered.extend_up_threads()

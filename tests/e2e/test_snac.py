@@ -59,6 +59,27 @@ def test_a_post_that_is_deleted_goes(app, snac, now):
     assert (app.syncer.sync().deleted, "Said in haste" in stored(app)) == (1, False)
 
 
+@pytest.mark.parametrize("visibility", ["public", "direct"])
+def test_a_strangers_mention_waits_until_it_is_answered_in_another_app(app, snac, visibility):
+    def write(client, to, text, **fields):
+        sent = {"status": f"@{to} {text}", "visibility": visibility} | fields
+        client.post("statuses", json=sent).raise_for_status()
+
+    def waiting():
+        assert (app.syncer.sync().notes, app.unanswered.note()) == ([], "")
+        return [each for each in app.unanswered.waiting() if question in each.post.body]
+
+    question = f"Is this {visibility}?"
+    sign_in(app, snac)
+    write(snac.sam, "me", question)
+    wait_for(lambda: question in snac.me.get("notifications").text)
+    [asked] = waiting()
+    assert asked.post.is_private == (visibility == "direct")
+
+    write(snac.me, "sam", "It is.", in_reply_to_id=asked.post.status_id)
+    wait_for(lambda: not waiting())
+
+
 def test_a_favourite_reaches_the_server_and_can_be_taken_back(app, snac):
     sign_in(app, snac, "reactions")
     app.syncer.sync()

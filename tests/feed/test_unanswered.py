@@ -89,7 +89,7 @@ def test_a_reply_in_home_clears_one_and_someone_elses_does_not(app, server):
     server.publish(in_reply_to_id=other)
 
     assert synced(app) == [other]
-    assert "does not list your posts" in app.unanswered.note()
+    assert "will not list your posts" in app.unanswered.note()
 
 
 def test_a_reply_to_the_last_message_in_a_row_clears_that_persons_earlier_ones(app, server):

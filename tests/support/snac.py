@@ -21,11 +21,11 @@ _SETTINGS = {
 
 
 class Snac:
-    """`me` and `ann` are clients of its API, each signed in to the account of that name."""
+    """`me`, `ann` and `sam` are clients of its API, each signed in to the account of that name."""
 
     def __init__(self, url, passwords):
         self.url, self.passwords = url, passwords
-        self.me, self.ann = self._signed_in("me"), self._signed_in("ann")
+        self.me, self.ann, self.sam = map(self._signed_in, ("me", "ann", "sam"))
 
     def consent(self, authorize_url, name="me"):
         """Fills in the server's sign-in page, and gives the code that it shows."""
@@ -65,7 +65,7 @@ class Snac:
 
 @contextmanager
 def running_snac(program, folder):
-    """`me` follows `ann`. It knows no other server."""
+    """`me` follows `ann`, and not `sam`. It knows no other server."""
 
     def run(verb, *arguments, typed=None):
         command = [program, verb, folder, *arguments]
@@ -81,13 +81,13 @@ def running_snac(program, folder):
     url, config = f"http://127.0.0.1:{port}", folder / "server.json"
     run("init", typed=f"127.0.0.1\n{port}\n127.0.0.1:{port}\n\n\n")
     config.write_text(json.dumps(json.loads(config.read_text()) | _SETTINGS))
-    passwords = {name: re.search(r"password is (\S+)", run("adduser", name))[1] for name in ("me", "ann")}
+    passwords = {name: re.search(r"password is (\S+)", run("adduser", name))[1] for name in ("me", "ann", "sam")}
     with subprocess.Popen([program, "httpd", folder], stderr=subprocess.DEVNULL) as server:
         try:
             wait_for(is_up)
             snac = Snac(url, passwords)
             run("follow", "me", f"{url}/ann")
-            with closing(snac.me), closing(snac.ann):
+            with closing(snac.me), closing(snac.ann), closing(snac.sam):
                 me = snac.me.get("accounts/verify_credentials").json()["id"]
                 wait_for(lambda: snac.me.get(f"accounts/{me}/following").json())
                 yield snac
