@@ -224,6 +224,17 @@ def corrected_direct_message(life, word):
     life.sync()
 
 
+@private
+def saved_message_from_a_stranger(life, word):
+    status_id = life.server.mention(f"Herons? {word}", visibility="direct")
+    life.sync()
+    post_id = next(each["id"] for each in life.listed("/feed?show=all") if each["status_id"] == status_id)
+    life.call(f"PUT /saved/{post_id}")
+    yield
+    life.server.delete(status_id)
+    life.sync()
+
+
 @feature
 def talk(life):
     life.say("I spent the morning in my garden.", "What should I plant in my garden?", "What does my garden grow?")
