@@ -4,7 +4,7 @@ A sentence is compared with labelled examples, by kernel ridge regression. The e
 the subject. The entailment model's inner states see who says what of whom, and whether it is denied.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -35,6 +35,10 @@ class Space:
     centre: Floats
     spread: Floats
     examples: Floats
+
+    @classmethod
+    def unpacked(cls, saved: Mapping[str, Floats], name: str) -> "Space":
+        return cls(saved[f"{name}_centre"], saved[f"{name}_spread"], unit(saved[name]))
 
     def likeness(self, vectors: Floats) -> Floats:
         found: Floats = np.exp(unit((vectors - self.centre) / self.spread) @ self.examples.T - 1)
@@ -78,7 +82,5 @@ def _margins(scores: Floats) -> Floats:
 @cache
 def _shipped(subject: Subject) -> Signs:
     with files(__name__).joinpath(f"{subject}.npz").open("rb") as file, np.load(file) as saved:
-        embedded, read = (
-            Space(saved[f"{name}_centre"], saved[f"{name}_spread"], unit(saved[name])) for name in ("embedded", "read")
-        )
+        embedded, read = Space.unpacked(saved, "embedded"), Space.unpacked(saved, "read")
         return Signs(saved["kinds"].tolist(), embedded, read, saved["rough_weights"], saved["weights"])

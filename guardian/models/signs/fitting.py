@@ -32,6 +32,14 @@ def fingerprint(examples: dict[str, str]) -> str:
     return hashlib.sha256(json.dumps(examples).encode()).hexdigest()[:16]
 
 
+def packed(vectors: Floats, name: str) -> dict[str, Any]:
+    """What `Space.unpacked` reads. Six bits a number keep the file small."""
+    centre, spread = vectors.mean(axis=0), vectors.std(axis=0)
+    scaled = (vectors - centre) / spread
+    rounded = np.round(scaled / np.abs(scaled).max(axis=1, keepdims=True) * 31).astype(np.int8)
+    return {name: rounded, f"{name}_centre": centre, f"{name}_spread": spread}
+
+
 def fit(subject: Subject, embed: _Vectors, read: _Vectors) -> None:
     examples = examples_of(subject)
     kinds = [*sorted(set(examples.values()) - {NONE}), NONE]
@@ -39,12 +47,8 @@ def fit(subject: Subject, embed: _Vectors, read: _Vectors) -> None:
     saved: dict[str, Any] = {"kinds": kinds, "fingerprint": fingerprint(examples)}
     kernel = np.ones((len(examples), len(examples)))
     for name, vectors_of, weights in (("embedded", embed, "rough_weights"), ("read", read, "weights")):
-        vectors = vectors_of(list(examples))
-        centre, spread = vectors.mean(axis=0), vectors.std(axis=0)
-        scaled = (vectors - centre) / spread
-        rounded = np.round(scaled / np.abs(scaled).max(axis=1, keepdims=True) * 31).astype(np.int8)
-        kernel = kernel**SUBJECT_WEIGHT * np.exp(unit(rounded) @ unit(rounded).T - 1)
-        saved |= {name: rounded, f"{name}_centre": centre, f"{name}_spread": spread}
+        saved |= packed(vectors_of(list(examples)), name)
+        kernel = kernel**SUBJECT_WEIGHT * np.exp(unit(saved[name]) @ unit(saved[name]).T - 1)
         saved[weights] = np.linalg.solve(kernel + _RIDGE * np.eye(len(kernel)), answers).astype(np.float32)
     np.savez_compressed(FOLDER / f"{subject}.npz", **saved)
 
