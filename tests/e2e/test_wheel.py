@@ -9,6 +9,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 DATA = ["web/templates/*", "web/static/*", "prompts/*", "store/migrations/*.sql", "demo/*.toml"]
 DATA += ["understanding/wishes/weights*.npz", "understanding/wishes/examples/typed/*", "understanding/time/*.toml"]
+DATA += ["feed/briefing/personal/*.npz"]
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from connectors.errors import UnavailableError
-from guardian.feed.briefing.parts import Briefing, Personal, SharedLink, Story
+from guardian.feed.briefing.parts import Briefing, SharedLink, Story
+from guardian.feed.briefing.personal import personal_among
 from guardian.feed.briefing.stories import stories_among
 from guardian.feed.briefing.summaries import Summaries
 from guardian.feed.briefing.themes import directions_in, rest_of
@@ -37,7 +38,7 @@ class Briefer:
 
         needs_answer = list[FeedPost]()
         left = _without(judged, needs_answer)
-        from_people = self._from_people(left, stored, gists)
+        from_people = personal_among(left, stored, self._store.sources.followed(), gists, self._spaces)
         stories = self._stories(left, gists)
         left = _without(left, (each.post for each in from_people), *(each.posts for each in stories))
         raised = [each for each in left if each.verdict.action == "raise"]
@@ -84,9 +85,6 @@ class Briefer:
     def _stories(self, posts: Sequence[FeedPost], gists: Gists) -> list[Story]:
         spoken_openly = [each for each in posts if each.post.visibility != "direct"]
         return list(map(self._summaries.added_to, stories_among(spoken_openly, gists, self._spaces)))
-
-    def _from_people(self, posts: Sequence[FeedPost], stored: Sequence[StoredPost], gists: Gists) -> list[Personal]:
-        return []
 
 
 def _without(posts: Sequence[FeedPost], *taken: Iterable[FeedPost]) -> list[FeedPost]:
