@@ -32,14 +32,18 @@ def real_posts(tasks: Path, half: str) -> list[dict[str, Any]]:
     return list(unique.values())[HALVES.index(half) :: 2]
 
 
+def stories_of(script: dict[str, Any]) -> list[list[Post]]:
+    return [
+        [_post(f"s{number}-", *each) for each in enumerate(story["posts"])]
+        for number, story in enumerate(script["stories"])
+    ]
+
+
 def days_of(written: Path, real: Sequence[dict[str, Any]], size: int = 800) -> Iterator[Day]:
     """The stories keep their order in the file, where those on one subject are neighbours, and so share a day."""
     script, chance = tomllib.loads(written.read_text(encoding="utf-8")), random.Random(1)
     for first in range(0, len(script["stories"]), _STORIES_A_DAY):
-        stories = [
-            [_post(f"s{number}-", place, each) for place, each in enumerate(story["posts"])]
-            for number, story in enumerate(script["stories"][first : first + _STORIES_A_DAY], first)
-        ]
+        stories = stories_of(script)[first : first + _STORIES_A_DAY]
         posts = [each for story in stories for each in story]
         posts += [_post("l", *each) for each in enumerate(script["loners"])]
         others = chance.sample(list(enumerate(real)), size - len(posts))

@@ -6,8 +6,8 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,8 +21,12 @@ from guardian.app import Guardian
 from guardian.clock import Clock
 from guardian.demo import DEMO_ACCOUNT
 from guardian.home import Home
+from guardian.models.backends import Capabilities
+from guardian.models.backends.ollama import OllamaBackend
+from guardian.models.downloads import Downloads
 from guardian.models.kit import ModelKit
-from guardian.settings import Settings
+from guardian.models.prompting import Message
+from guardian.settings import ModelSettings, Settings
 from guardian.store import Store
 
 READER = Account("https://home.example", id="reader", acct="reader", access_token="")
@@ -34,6 +38,32 @@ class SimulatedTime:
 
     def __call__(self) -> datetime:
         return self.moment
+
+
+class SameReplies:
+    """Ollama, asked each prompt once. Runs then differ only where their prompts do."""
+
+    def __init__(self, name: str) -> None:
+        self._ollama = OllamaBackend(ModelSettings(backend="ollama", name=name), Downloads())
+        self.name, self.prepare, self._replies = name, self._ollama.prepare, dict[object, list[str]]()
+
+    @property
+    def capabilities(self) -> Capabilities:
+        return self._ollama.capabilities
+
+    def complete(self, messages: Sequence[Message], **options: Any) -> Generator[str, None, bool]:
+        key = *messages, *options.items()
+        if key in self._replies:
+            yield from self._replies[key]
+            return True
+        pieces = self._replies[key] = []
+        with closing(self._ollama.complete(messages, **options)) as reply:
+            while True:
+                try:
+                    pieces.append(next(reply))
+                except StopIteration as end:
+                    return end.value
+                yield pieces[-1]
 
 
 def open_guardian(folder: Path, models: ModelKit, model: str, now: SimulatedTime) -> Guardian:

@@ -9,52 +9,20 @@ import shutil
 import sys
 import tempfile
 import tomllib
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from harness import SimulatedTime, open_guardian, reply_to, settle
+from harness import SameReplies, SimulatedTime, open_guardian, reply_to, settle
 
 from guardian.app import Guardian
-from guardian.models.backends import Capabilities
-from guardian.models.backends.ollama import OllamaBackend
-from guardian.models.downloads import Downloads
 from guardian.models.kit import ModelKit
-from guardian.models.prompting import Message
-from guardian.settings import ModelSettings
 
 _DOES_NOT_KNOW = re.compile(r"don't (?:know|remember)")
 Script = dict[str, Any]
-
-
-class SameReplies:
-    """Ollama, asked each prompt once. The agents then differ only where their prompts do."""
-
-    def __init__(self, name: str) -> None:
-        self._ollama = OllamaBackend(ModelSettings(backend="ollama", name=name), Downloads())
-        self.name, self.prepare, self._replies = name, self._ollama.prepare, dict[object, list[str]]()
-
-    @property
-    def capabilities(self) -> Capabilities:
-        return self._ollama.capabilities
-
-    def complete(self, messages: Sequence[Message], **options: Any) -> Generator[str, None, bool]:
-        key = *messages, *options.items()
-        if key in self._replies:
-            yield from self._replies[key]
-            return True
-        pieces = self._replies[key] = []
-        with closing(self._ollama.complete(messages, **options)) as reply:
-            while True:
-                try:
-                    pieces.append(next(reply))
-                except StopIteration as end:
-                    return end.value
-                yield pieces[-1]
 
 
 def live(app: Guardian, script: Script, now: SimulatedTime) -> None:

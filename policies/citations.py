@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 _WELL_KNOWN = "com|org|net|io|gov|edu|info|biz|xyz|ly|ru|cn|uk|example"
 _SPOKEN = rf"{_WELL_KNOWN}|co|ai|app|dev|social|online|site|shop|club|top|link|test|me|de|fr|es|eu|tv|gg"
@@ -109,6 +109,15 @@ def unknown_quotation(text: str, record: Iterable[str], asked: str = "") -> str 
         if counts and not any(all(part in source for part in parts) for source in map(_words, record)):
             return quoted
     return None
+
+
+def invented_detail(text: str, sources: Sequence[str]) -> str | None:
+    """A number, link or name that is in none of the sources."""
+    known = " ".join(sources).lower()
+    details = re.findall(r"https?://\S+|\d+|(?<=[a-z,] )(?!Your?\b)[A-Z]\w+", text)
+    # A fault quotes no word, since the log keeps it when the text is forgotten.
+    is_known = all(each.lower() in known for each in details)
+    return None if is_known else "it has a name, number or link that is not in its sources"
 
 
 def offers_wording(before: str, asked: str = "") -> bool:

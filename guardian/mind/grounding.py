@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from guardian.models.prompting import clipped
 from guardian.models.types import Entailer
+from policies.citations import invented_detail
 from policies.words import stems
 
 _AS_THE_USER = {"you are": "I am", "you're": "I'm", "you were": "I was", "yourself": "myself", "your": "my", "you": "I"}
@@ -32,15 +33,6 @@ _DOES_NOT_KNOW = re.compile(
 )
 _LEAD_IN = re.compile(r"^(?:(?:yes|no|based on [^,]*|according to [^,]*|from what [^,]*),\s*)+", re.IGNORECASE)
 _NEW_CLAUSE = re.compile(r"(?<=[.!?])\s+|[,;] (?:and |but |while )?(?=your?\b)")
-
-
-def invented_detail(text: str, sources: Sequence[str]) -> str | None:
-    """A number, link or name that is in none of the sources."""
-    known = " ".join(sources).lower()
-    details = re.findall(r"https?://\S+|\d+|(?<=[a-z,] )(?!Your?\b)[A-Z]\w+", text)
-    # A fault quotes no word, since the log keeps it when the text is forgotten.
-    is_known = all(each.lower() in known for each in details)
-    return None if is_known else "it has a name, number or link that is not in its sources"
 
 
 def invented_number(text: str, sources: Sequence[str]) -> str | None:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from guardian.clock import Clock
-from guardian.mind.grounding import invented_detail
 from guardian.mind.voice import Voice
 from guardian.models.prompting import render
 from guardian.store import Store
 from guardian.store.lineage import ids_among, link
 from guardian.store.memories import NewMemory
+from policies.citations import invented_detail
 from policies.disclosure import Generated
 
 _MOST_COMMITMENTS = 4

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from guardian.clock import Clock
-from guardian.mind.grounding import as_the_user, invented_detail, not_a_pattern
+from guardian.mind.grounding import as_the_user, not_a_pattern
 from guardian.mind.index import MemoryIndex
 from guardian.mind.retrieval import Retriever
 from guardian.mind.themes import TOGETHER, Themes
@@ -14,6 +14,7 @@ from guardian.models.prompting import render
 from guardian.store import Store
 from guardian.store.lineage import link
 from guardian.store.memories import NewMemory
+from policies.citations import invented_detail
 from policies.memories import USERS_OWN_WORDS, Memory, MemoryKind
 
 IMPORTANCE_TO_REFLECT = 50

@@ -15,7 +15,7 @@ from guardian.models.types import Embedder
 from guardian.store import Store
 from guardian.store.memory_search import MemorySearch
 from guardian.understanding.time.periods import asks_about_the_past
-from policies.facts import is_the_same_person
+from policies.facts import Fact, is_the_same_person
 from policies.meaning import POSSIBLE, Clause
 from policies.memories import Memory
 from policies.words import key_words, stems
@@ -30,7 +30,7 @@ _SURELY_ANSWERS = 2.0
 _MATCHES = 0.3
 """The bar for words or meaning, where there is no reranker."""
 _WORTH_A_LOOK = 0.25
-_FACTS_RECALLED = 5
+_FACTS_RECALLED, _FACTS_COMPARED, _ASKS_FOR_IT = 5, 60, 0.42
 _KIN = {
     "likes": ("likes", "habit"),
     "habit": ("habit", "likes"),
@@ -123,11 +123,19 @@ class Recall:
         facts = [each for each in self._facts.current() if each.attribute in kin]
         own = [each for each in facts if is_the_same_person(each.about, who) or (who and not key_words(who))]
         of_others = {each.memory_id for each in facts} - {each.memory_id for each in own}
+        if not facts and clause.act == "recall":
+            own = self._nearest_facts(heard.words(clause), who)
         if own[1:]:
             vectors = self._embedder.embed([heard.words(clause), *(each.words for each in own)])
             own = [own[index] for index in (-(vectors[1:] @ vectors[0])).argsort()]
         memories = [one for each in own[:_FACTS_RECALLED] for one in self._store.memories.by_ids([each.memory_id])]
         return memories, of_others if not who and clause.detail in _OF_ONE_PERSON else set()
+
+    def _nearest_facts(self, question: str, who: str) -> list[Fact]:
+        """For a question whose kind of fact was not clear. Unlike search, this reads any language."""
+        facts = [each for each in self._facts.standing() if is_the_same_person(each.about, who)][-_FACTS_COMPARED:]
+        vectors = self._embedder.embed([question, *(each.words for each in facts)])
+        return [each for each, vector in zip(facts, vectors[1:], strict=True) if vector @ vectors[0] >= _ASKS_FOR_IT]
 
     def _may_go_unchecked(self, memory: Memory) -> bool:
         """Advice and talk are not checked, and a small model takes a file's words for the user's own."""

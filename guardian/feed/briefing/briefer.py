@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 
 from connectors.errors import UnavailableError
 from guardian.feed.briefing.parts import Briefing, SharedLink, Story
 from guardian.feed.briefing.personal import personal_among
 from guardian.feed.briefing.stories import stories_among
 from guardian.feed.briefing.summaries import Summaries
+from guardian.feed.briefing.terms import usual_rates
 from guardian.feed.briefing.themes import directions_in, rest_of
 from guardian.feed.gists import Gists, gists_of
 from guardian.feed.judge.space import Space
@@ -22,6 +25,7 @@ from policies.ranking import FeedPost, link_key
 
 _EMBEDDED_IN_A_STEP = 96
 _STORIES_SUMMARISED = 8
+_STORIES_RUN_FOR, _POSTS_FOR_USUAL_WORDS = timedelta(days=3), 2000
 
 
 class Briefer:
@@ -35,6 +39,7 @@ class Briefer:
     ) -> None:
         self._store, self._verdicts, self._spaces, self._summaries = store, verdicts, spaces, summaries
         self._marks, self._unanswered = Marks(store.db), unanswered
+        self._usual = lru_cache(maxsize=1)(self._usual_before)
 
     def briefing(self) -> Briefing:
         """It never waits for a model. What is still to do is left to the worker."""
@@ -46,7 +51,9 @@ class Briefer:
 
         needs_answer = self._unanswered.waiting()
         left = _without(judged, needs_answer)
-        from_people = personal_among(left, stored, self._store.sources.followed(), gists, self._spaces)
+        from_people = personal_among(
+            [each for each in left if not each.protection], stored, self._store.sources.followed(), gists, self._spaces
+        )
         stories = self._stories(left, gists)
         left = _without(left, (each.post for each in from_people), *(each.posts for each in stories))
         raised = [each for each in left if each.verdict.action == "raise"]
@@ -93,7 +100,14 @@ class Briefer:
 
     def _stories(self, posts: Sequence[FeedPost], gists: Gists) -> list[Story]:
         spoken_openly = [each for each in posts if each.post.visibility != "direct"]
-        return list(map(self._summaries.added_to, stories_among(spoken_openly, gists, self._spaces)))
+        usual = self._usual(next((each.fetched_at.date() for each in self._store.posts.newest(1)), date.max))
+        return list(map(self._summaries.added_to, stories_among(spoken_openly, gists, self._spaces, usual)))
+
+    def _usual_before(self, day: date) -> dict[str, float]:
+        """The everyday words of this timeline. The last days are left out, as a story may run on."""
+        before = datetime.combine(day - _STORIES_RUN_FOR, time(), UTC)
+        earlier = self._store.posts.newest(_POSTS_FOR_USUAL_WORDS, below=(before, 0))
+        return usual_rates([each.post for each in earlier]) if len(earlier) >= _POSTS_FOR_USUAL_WORDS // 10 else {}
 
 
 def _without(posts: Sequence[FeedPost], *taken: Iterable[FeedPost]) -> list[FeedPost]:

@@ -1,11 +1,12 @@
-"""Groups posts that are on one event or question. `benchmarks/stories.py` scores it.
+"""Groups posts that are on one event or question. `benchmarks/briefing.py` scores it.
 
-Posts that are very alike make a seed. It becomes a story only if words in a burst hold it together, and then it takes in
-the posts that are near it as a whole.
+Posts that are very alike make a seed. It becomes a story only if words in a burst hold it together, and then it takes
+in the posts that are near it as a whole.
 """
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from heapq import nlargest
 
 import numpy as np
 
@@ -17,20 +18,17 @@ from policies.ranking import link_key
 
 FEWEST_PEOPLE = 3
 # What each adds to the log-odds that two posts are of one story.
-_BASE, _MULTILINGUAL, _ENGLISH, _BURST, _LENGTH, _TIE = -5.0, 4.0, 12.0, 1.25, 0.5, 8.0
-_CROWDING = 3.2
+_BASE, _MULTILINGUAL, _ENGLISH, _BURST, _LENGTH, _TIE = -4.45, 4.0, 12.0, 1.25, 0.5, 8.0
+_CROWDING, _USUAL_CROWDING, _FEWEST_FOR_CROWDING = 4.2, 0.45, 400
 _ENGLISH_BY_MULTILINGUAL = 0.6
 """The English embedder takes any two posts in another language for alike, so the other one speaks for it."""
-_SEED, _MERGE, _JOIN = -0.5, -2.0, -2.2
-_STRONG_SEED, _STRONG_STORY, _COHESION = 1.2, 3.0, 0.6
-_ONE_WORD,_OTHERS,_N=2,.5,3
+_SEED, _MERGE, _JOIN = -1.0, -2.0, -2.3
+_STRONG_SEED, _STRONG_STORY, _ONE_WORD = 1.5, 3.2, 2.0
+_COHESION, _MOST_FOR_COHESION = 0.6, 1.2
 _SURE = 20.0
-_FEWEST_FOR_CROWDING, _USUAL_CROWDING = 400, 0.45
 
 
-def affinities(
-    posts: Sequence[Post], multilingual: Floats, english: Floats, bursts: Mapping[str, Burst]
-) -> Floats:
+def affinities(posts: Sequence[Post], multilingual: Floats, english: Floats, bursts: Mapping[str, Burst]) -> Floats:
     """For each pair. The vectors are centred."""
     near = multilingual @ multilingual.T
     is_english = np.array([language_of(each) in ("en", "") for each in posts])
@@ -55,8 +53,7 @@ def groups_in(posts: Sequence[Post], affinity: Floats, bursts: Mapping[str, Burs
     def strength(rows: Sequence[int]) -> float:
         """One ordinary word, however many use it, may be just a subject."""
         found = telling(rows, posts, bursts)
-        strengths = sorted((each if bursts[stem].is_new else min(each, _ONE_WORD) for stem, each in found.items()), reverse=True)
-        return sum(strengths[:1]) + _OTHERS * sum(strengths[1:_N])
+        return sum(nlargest(2, (each if bursts[stem].is_new else min(each, _ONE_WORD) for stem, each in found.items())))
 
     def shares_a_link(rows: Sequence[int]) -> bool:
         sharers = {(key, posts[row].author) for row in rows if (key := link_key(posts[row].link))}
@@ -68,7 +65,7 @@ def groups_in(posts: Sequence[Post], affinity: Floats, bursts: Mapping[str, Burs
         rows
         for rows in grown
         if len({posts[row].author for row in rows}) >= FEWEST_PEOPLE
-        and (strength(rows) + _COHESION * (_cohesion(rows, affinity) + 1) >= _STRONG_STORY or shares_a_link(rows))
+        and (strength(rows) + _for_cohesion(rows, affinity) >= _STRONG_STORY or shares_a_link(rows))
     ]
 
 
@@ -124,5 +121,6 @@ def _merged(groups: list[list[int]], affinity: Floats) -> list[list[int]]:
     return list(merged.values())
 
 
-def _cohesion(rows: Sequence[int], affinity: Floats) -> float:
-    return float(affinity[np.ix_(rows, rows)].sum()) / (len(rows) * (len(rows) - 1))
+def _for_cohesion(rows: Sequence[int], affinity: Floats) -> float:
+    mean = float(affinity[np.ix_(rows, rows)].sum()) / (len(rows) * (len(rows) - 1))
+    return min(_MOST_FOR_COHESION, _COHESION * (mean - _SEED))

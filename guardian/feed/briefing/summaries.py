@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from guardian.feed.briefing.parts import Story
-from guardian.models.generate import LoggedModel
+from guardian.feed.briefing.quarantine import Reporting, extracts_of
+from guardian.models.generate import LoggedModel, Request
 from guardian.models.kit import ModelKit
+from guardian.models.prompting import Message, render
 from guardian.store import Store
 from guardian.store.lineage import ids_among, link
 from guardian.store.posts import text_hash
 from guardian.store.summaries import SummaryRow, SummaryRows
 from guardian.store.work import Task
+
+_SENTENCES, _TOKENS = 2, 90
 
 
 class Summaries:
@@ -19,17 +23,36 @@ class Summaries:
 
     @property
     def can_be_written(self) -> bool:
-        return False
+        return self._model.capabilities is not None
 
     def added_to(self, story: Story) -> Story:
         logged = (self._store.outputs.generated(each.log_id) for each in self._standing(story))
         return replace(story, summary=next(filter(None, logged), None))
 
     def is_wanted(self, story: Story) -> bool:
-        return False
+        """Once for a story, and again when it has doubled or lost a post that was used."""
+        return self.can_be_written and all(len(story.posts) >= 2 * each.story_size for each in self._standing(story))
 
     def write(self, story: Story) -> None:
-        pass
+        extracts = extracts_of([each.post for each in story.posts], self._models)
+        used, texts = [story.posts[place] for place in extracts] or story.posts[:1], list(extracts.values())
+        conduct = Reporting(texts, self._models)
+        request = Request(
+            purpose="summary",
+            messages=[Message("user", render("summary", posts=texts))],
+            inputs=[link("post", each.id) for each in used],
+            max_tokens=_TOKENS,
+            max_sentences=_SENTENCES,
+            conduct=conduct,
+            cut=conduct.fault_in,
+        )
+        sources = {each.id: text_hash(each.post.text) for each in used}
+        try:
+            written = self._model.write(request, lambda _: None) if texts else None
+        finally:  # One may have been edited or deleted meanwhile.
+            now = {each.id: each.text_hash for each in self._store.posts.by_ids(sources)}
+            self._store.work.add("withdraw", [post_id for post_id in sources if now.get(post_id) != sources[post_id]])
+        self._rows.save(SummaryRow(sources, len(story.posts), written.log_id if written else None))
 
     def withdraw(self, tasks: Sequence[Task]) -> Sequence[Task]:
         """For the worker: blanks in the log what was written from posts that are edited or gone."""

@@ -1,4 +1,4 @@
-"""The words that more people are using than chance would have it. An event brings such words, and a subject does not."""
+"""The words that more people are using than chance would have it. An event brings them, and a subject does not."""
 
 import math
 import re
@@ -21,7 +21,8 @@ _COMMON, _RARE, _UNKNOWN = 1e-3, 1e-7, 1e-8
 """As shares of all the words of a language."""
 _PAIRS_CLING = 400
 """Words that stand together do so about this much more often than if they fell at random."""
-_COVER = 0.25
+_OF_MASTODON = ("fedi", "masto", "toot", "bookstodon", "caturday")
+"""Everyday words there, which are newer than the word lists."""
 _WORDS_A_POST, _FEWEST_POSTS, _HIGHEST = 25, 400, 4.0
 
 
@@ -40,12 +41,16 @@ class Burst:
     height: float
     """How many times more people use it than usual, in powers of ten."""
     is_new: bool
-    """The language hardly knows it."""
+    """It is one word, which the language hardly knows."""
 
 
 def terms_of(post: Post) -> Mapping[str, Term]:
     """Its words and pairs of words, by their stems."""
     return _terms(post.text[:_LETTERS_READ], language_of(post))
+
+
+def stems_in(text: str, language: str) -> set[str]:
+    return set(_terms(text, language))
 
 
 def usual_rates(earlier: Sequence[Post]) -> dict[str, float]:
@@ -65,7 +70,8 @@ def bursts_in(posts: Sequence[Post], usual: Mapping[str, float]) -> dict[str, Bu
         if len(own) > 1 and (people := len({posts[row].author for row in own})) > 1:
             expected = max(len(posts), _FEWEST_POSTS) * max(_WORDS_A_POST * shares[stem], usual.get(stem, 0))
             if people - 1 > expected:
-                bursts[stem] = Burst(own, people, min(_HIGHEST, math.log10((people - 1) / expected)), " " not in stem and shares[stem] < _RARE)
+                height = min(_HIGHEST, math.log10((people - 1) / expected))
+                bursts[stem] = Burst(own, people, height, is_new=" " not in stem and shares[stem] < _RARE)
     return bursts
 
 
@@ -77,7 +83,7 @@ def telling(members: Iterable[int], posts: Sequence[Post], bursts: Mapping[str, 
         for stem in terms_of(post).keys() & bursts.keys():
             users[stem].add(post.author)
     strengths = {
-        stem: bursts[stem].height * (count - 1) * count / bursts[stem].people * (count / len(everyone)) ** _COVER
+        stem: bursts[stem].height * (count - 1) * count / bursts[stem].people * (count / len(everyone)) ** 0.25
         for stem, own in users.items()
         if (count := len(own)) > 1
     }
@@ -105,6 +111,8 @@ def _read(word: str, language: str) -> tuple[str, float]:
     """Its stem, and its share. A post may be tagged wrongly or mix languages, so English counts too."""
     if word.isdigit():
         return word, _COMMON if word.startswith(("19", "20")) or word.endswith("0") else 10 ** -(len(word) + 1.5)
+    if word.startswith(_OF_MASTODON):
+        return word, _COMMON
     forms = {word, word.partition("'")[0], word.removesuffix("s")}
     share = max(_shares_in(each).get(form, _UNKNOWN) for each in {language, "en"} for form in forms)
     return _ENDING.sub("", plain(word))[:_STEM_LETTERS], share if _shares_in(language or "en") else max(share, 1e-4)

@@ -37,12 +37,11 @@ _LETTERS_A_WORD, _SECONDS_A_POST, _SECONDS_A_PICTURE = 6, 1, 2
 
 
 def rest_of(posts: Sequence[FeedPost], gists: Gists, space: Space) -> Rest:
-    by_theme = defaultdict[str, list[str]](list)
+    by_theme, themes = defaultdict[str, list[str]](list), list[Theme]()
     names = _theme_of_each(gists, space) if posts and gists.rows else []
     for each in posts:
         by_theme[names[gists.rows[each.id]] if each.id in gists.rows else OTHER].append(each.id)
     other = by_theme.pop(OTHER, [])
-    themes = []
     for name, ids in sorted(by_theme.items(), key=lambda each: -len(each[1])):
         if len(themes) < _MOST_THEMES and len(ids) >= _FEWEST_POSTS:
             themes.append(Theme(name, ids))

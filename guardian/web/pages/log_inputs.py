@@ -31,4 +31,6 @@ def inputs_of(outputs: Sequence[Output], store: Store) -> dict[str, Input]:
     for value_id in ids_among(links, "value"):
         for latest in store.values.history(value_id)[-1:]:
             found[link("value", value_id)] = Input("value", latest.statement, f"/values#value-{value_id}")
+    for stored in store.posts.by_ids(ids_among(links, "post")):  # It may be folded by now, so its words are not shown.
+        found[link("post", stored.id)] = Input("post", f"@{stored.post.author}", f"/feed/{stored.id}")
     return found
