@@ -18,7 +18,10 @@ from guardian.companion.calendar.writing import CalendarWriter
 from guardian.companion.care import Care
 from guardian.companion.chat.acting import Acting, Lookups
 from guardian.companion.chat.asides import Asides
+from guardian.companion.chat.catching_up import CatchingUp
 from guardian.companion.chat.feed_answers import FeedAnswers
+from guardian.companion.chat.feed_questions import FeedQuestions
+from guardian.companion.chat.finding import Finder
 from guardian.companion.chat.keeping import Keeping
 from guardian.companion.chat.life_answers import LifeAnswers
 from guardian.companion.chat.prompt import Prompter
@@ -34,6 +37,7 @@ from guardian.companion.commitments.keeper import Keeper
 from guardian.companion.commitments.outcomes import Outcomes
 from guardian.companion.commitments.reminders import Reminders
 from guardian.companion.digest.daily import Digests
+from guardian.companion.digest.stories import DayStories
 from guardian.companion.digest.writing import DigestWriter
 from guardian.companion.drift import Drift
 from guardian.companion.facts import Facts
@@ -52,9 +56,11 @@ from guardian.feed.naming import Namer
 from guardian.feed.preview import Preview, Previews
 from guardian.feed.proposals import Proposer
 from guardian.feed.questions import Questioner
-from guardian.feed.reader import FeedReader
+from guardian.feed.reader import FeedPage, FeedReader
+from guardian.feed.relevance import Relevance
 from guardian.feed.retention import Retention
 from guardian.feed.saved import Saved
+from guardian.feed.search import FeedSearch
 from guardian.feed.sources import SourceList
 from guardian.feed.sync import Syncer
 from guardian.feed.unanswered import Unanswered
@@ -74,6 +80,7 @@ from guardian.outlets.notifier import Notifier
 from guardian.settings import Backend, Settings, load_settings, save_model_choice
 from guardian.store import Store
 from guardian.store.database import refuse_newer
+from guardian.store.marks import Marks
 from guardian.store.sources import Gap
 from guardian.worker import Handler, Worker
 from policies.values import Value
@@ -124,6 +131,7 @@ class Guardian:
         self.verdicts = verdicts = Verdicts(store, settings.feed, clock)
         self.values = StatedValues(store, models.posts, clock)
         self.feed = FeedReader(store, verdicts, settings.feed, clock)
+        self.search = FeedSearch(store, verdicts, Relevance(self.surveyor.spaces, models.entailer))
         self.corrections = Corrector(store, self.feed, self.values, clock)
         self._previews = Previews(self.surveyor, judge, verdicts)
         self.questions = Questioner(store, self.surveyor, verdicts, clock)
@@ -135,7 +143,7 @@ class Guardian:
         self.mind = Mind(THE_USER, store, clock, self.model, Auditor(models), models, settings.memory)
         self.index, self.retriever = self.mind.index, self.mind.retriever
         self.memory = MemoryStream(store, self.index, clock)
-        self._add_companion()
+        self._add_companion(DayStories(self.feed, self.briefer, summaries))
         self.filter_sync = FilterSync(home, store, self.accounts, verdicts, clock)
         self.reminders = Reminders(store, settings.reminders, clock)
         self.notifier = Notifier(store.db, self.reminders, settings.reminders)
@@ -219,6 +227,10 @@ class Guardian:
         with self.worker.giving_way():
             return self._previews.of(*drafts)
 
+    def search_feed(self, query: str, limit: int, cursor: str | None = None) -> FeedPage:
+        with self.worker.giving_way():
+            return self.search.page(query, limit, cursor)
+
     def undo_correction(self, correction_id: str, **how: bool) -> None:
         with self.store.db.transaction():
             self.memory.forget(self.corrections.undo(correction_id, **how))
@@ -230,7 +242,7 @@ class Guardian:
             self.store.work.add("check_index")
             self.store.judge_again()
 
-    def _add_companion(self) -> None:
+    def _add_companion(self, stories: DayStories) -> None:
         home, store, model, models, clock = self.home, self.store, self.model, self.models, self.clock
         self.persona = PersonaFile(home, store, model)
         self.commitments = book = Commitments(store, self.memory, clock)
@@ -244,17 +256,24 @@ class Guardian:
         self.planner = planner = Planner(store, book, aims, self.mind.planning, clock)
         self.plan_editor = PlanEditor(store, planner, book, clock)
         writer = DigestWriter(store, book, outcomes, model, models.entailer, clock)
-        self.digests = Digests(home, store, self.feed, self.reflector, planner, outcomes, writer, clock)
-        self.actions = actor = Actor(store, self.values, self.memory, planner, model, clock)
+        self.digests = Digests(home, store, self.feed, stories, self.reflector, planner, outcomes, writer, clock)
+        self.actions = actor = Actor(store, self.values, self.memory, planner, self.saved, model, clock)
         self.transcript = Transcript(store, self.feed, actor, book, clock)
 
         care, recall = Care(models, self.settings.care, clock), Recall(store, self.retriever, facts, models.posts)
+        finder = Finder(self.feed, self.search, clock)
+        feed_answers = FeedAnswers(
+            FeedQuestions(self.search, recall, models.posts),
+            finder,
+            CatchingUp(self.briefer, self.feed, Marks(store.db), finder),
+            *(self.feed, self.unanswered, self.saved, self.values, actor, clock),
+        )
         acting = Acting(
             Keeping(store, listener, keeper, facts, actor, model, clock),
             Settling(actor),
             Requests(actor, ValueChanges(self.values, actor, models.posts, clock), recall, clock),
             Lookups(
-                FeedAnswers(self.feed, self.values, clock),
+                feed_answers,
                 LifeAnswers(planner, book, keeper, facts, self.acquaintance, recall, clock),
             ),
         )

@@ -9,7 +9,7 @@ from guardian.cli.account import gap_line
 from guardian.cli.client import connect
 from guardian.cli.feed import post_lines
 from guardian.cli.memory import memory_line
-from guardian.cli.output import AsJson, Data, marked, say, show
+from guardian.cli.output import AsJson, Data, marked, quoted, say, show
 
 commands = typer.Typer()
 
@@ -88,11 +88,21 @@ def _digest(made: Data) -> str:
         (f"Digest for {made['date']}", [summary, *_counts(made), *map(gap_line, made["gaps"])]),
         ("New today", [f"{each['kind'].capitalize()}: {each['text']}" for each in made["news"]]),
         ("The day against the plan", outcomes),
+        ("What people talked about", list(map(_story, made["stories"]))),
         *_worth_reading(made),
         ("Reflections", list(map(memory_line, made["reflections"]))),
         ("Their sources", list(map(memory_line, made["sources"]))),
         ("A question", [marked(made["question"])] if made["question"] else []),
     )
+
+
+def _story(story: Data) -> str:
+    people = len({each["author"] for each in story["posts"]})
+    lines = [f"{len(story['posts'])} posts by {people} people, such as post {story['posts'][0]['id']}:"]
+    lines.append(quoted(f"“{story['title']}”"))
+    if story["summary"]:
+        lines += ["[AI] An AI summary of other people's words:", quoted(story["summary"]["text"])]
+    return "\n".join(lines)
 
 
 def _week(week: Data) -> str:

@@ -41,10 +41,10 @@ def feed(
 
 @commands.command()
 def search(context: typer.Context, words: list[str], limit: Limit = 50, as_json: AsJson = False) -> None:
-    """Find stored posts by their words or their author, folded ones too."""
+    """Find stored posts by their words, their meaning or their author, folded ones too."""
     with connect(context) as api:
         found = api.call("GET", "feed", "search", q=" ".join(words), limit=limit)
-    show(found, as_json, listing(post_lines, "No post has those words.", between="\n\n"))
+    show(found, as_json, listing(post_lines, "No post has those words, or is clearly about them.", between="\n\n"))
 
 
 @commands.command()

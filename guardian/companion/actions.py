@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from connectors.errors import NotFoundError, NotReadyError
 from guardian.clock import Clock
 from guardian.companion.planning.planner import Planner
+from guardian.feed.saved import Saved
 from guardian.feed.values import StatedValues
 from guardian.memory.loss import Loss
 from guardian.memory.stream import MemoryStream
@@ -21,6 +22,7 @@ from guardian.store.actions import (
     Noted,
     RemoveValue,
     ReviseValue,
+    SavePosts,
     Single,
     SnoozeValue,
     StoredAction,
@@ -54,11 +56,12 @@ class Actor:
         values: StatedValues,
         memory: MemoryStream,
         planner: Planner,
+        saved: Saved,
         model: LoggedModel,
         clock: Clock,
     ) -> None:
         self._store, self._values, self._memory = store, values, memory
-        self._planner, self._model, self._clock = planner, model, clock
+        self._planner, self._saved, self._model, self._clock = planner, saved, model, clock
         self._just_forgotten: dict[str, tuple[datetime, Callable[[], None]]] = {}
         """How to bring each back, and until when. Never on disk, so that forgetting is real at once."""
 
@@ -89,6 +92,13 @@ class Actor:
         uids = {each.uid for each in rows.by_revisions(noted.revisions)}
         self._planner.explain([version for uid in uids for version in rows.versions(uid)[-2:]], described)
         return self.get(self._store.actions.add(noted, "done", described.log_id, self._clock.now()))
+
+    def save_posts(self, post_ids: Sequence[str], description: str, inputs: Sequence[str]) -> Action:
+        with self._store.db.transaction():
+            for post_id in reversed(post_ids):  # The list has the latest saved first.
+                self._saved.save(post_id)
+            log_id = self._model.say("action", description, inputs).log_id
+            return self.get(self._store.actions.add(SavePosts(tuple(post_ids)), "done", log_id, self._clock.now()))
 
     def sources_of(self, action_id: str) -> list[str]:
         """Links to what its description was made from."""
@@ -153,6 +163,9 @@ class Actor:
                 self._planner.read_at(before)
             case Forget():
                 self._remember_again(action_id)
+            case SavePosts(post_ids):
+                for post in store.posts.by_ids(post_ids):
+                    self._saved.remove(post.id)
             case Noted(memory_id, revisions, fact_ids):
                 for version in store.commitments.by_revisions(revisions):
                     store.commitments.take_back(version)

@@ -83,16 +83,6 @@ class FeedReader:
         above = self._above(post_id, cursor) if above is None else [each.id for each in self._store.posts.by_ids(above)]
         return self.place.stop_at(post_id, passed.including(above))
 
-    def search(self, query: str, limit: int, below_id: int = 0) -> list[FeedPost]:
-        """Folded posts too."""
-        return self._verdicts.of(self._store.posts.search(query, limit, below_id))
-
-    def search_page(self, query: str, limit: int, cursor: str | None = None) -> FeedPage:
-        if cursor and not row_id(cursor):
-            raise BadCursorError
-        found = self.search(query, limit + 1, row_id(cursor or ""))
-        return FeedPage(found[:limit], found[limit - 1].id if found[limit:] else None)
-
     def post(self, post_id: str) -> FeedPost:
         return self._verdicts.of([self._stored(post_id)])[0]
 

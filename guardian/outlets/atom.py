@@ -28,7 +28,7 @@ _TITLE_LENGTH = 100
 
 def digest_feed(store: Store, digests: Digests, clock: Clock, site: str) -> bytes:
     def entry(day: date) -> AtomEntry:
-        digest = digests.get(day)
+        digest = digests.get(day, in_stories=_is_public)
         text = digest_markdown(replace(digest, posts=_public(digest.posts)))
         html = _paragraph(DIGEST_NOTICE) + MarkdownIt("js-default").render(text)
         return AtomEntry(f"{name}/{day}", f"Digest for {day} (AI)", f"{site}/", digest.made_at or clock.now(), html)
@@ -72,11 +72,11 @@ def _post_html(post: Post) -> str:
 
 
 def _public(posts: Sequence[FeedPost]) -> list[FeedPost]:
-    return [
-        replace(each, also_shared=tuple(_public(each.also_shared)))
-        for each in posts
-        if all(post.visibility == "public" for post in (each.post, each.post.quote) if post)
-    ]
+    return [replace(each, also_shared=tuple(_public(each.also_shared))) for each in posts if _is_public(each.post)]
+
+
+def _is_public(post: Post) -> bool:
+    return all(each.visibility == "public" for each in (post, post.quote) if each)
 
 
 def _paragraph(text: str) -> str:

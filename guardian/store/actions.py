@@ -70,7 +70,15 @@ class Noted:
     kind: Literal["noted"] = "noted"
 
 
-Single = AddValue | RemoveValue | ReviseValue | SnoozeValue | Forget | MoveReading | Noted
+@dataclass(frozen=True)
+class SavePosts:
+    """Those that were not saved before. It waits for no yes."""
+
+    post_ids: tuple[str, ...]
+    kind: Literal["save_posts"] = "save_posts"
+
+
+Single = AddValue | RemoveValue | ReviseValue | SnoozeValue | Forget | MoveReading | Noted | SavePosts
 
 
 @dataclass(frozen=True)

@@ -127,6 +127,9 @@ class Posts:
     def by_status_ids(self, server: str, status_ids: Iterable[str]) -> list[StoredPost]:
         return self._select(f"WHERE server = ? AND status_id {IN_LIST}", server, as_list(status_ids))
 
+    def by_handles(self, handles: Iterable[str], limit: int) -> list[StoredPost]:
+        return self._select(f"WHERE handle {IN_LIST} {_NEWEST_FIRST} LIMIT ?", as_list(handles), limit)
+
     def newest(self, limit: int, below: tuple[datetime, int] | None = None) -> list[StoredPost]:
         if below is None:
             return self._select(f"{_NEWEST_FIRST} LIMIT ?", limit)

@@ -14,7 +14,7 @@ from tests.support.posts import actions, make_post, receive, settle
 
 
 def found(app, query):
-    return [each.id for each in app.feed.search(query, 50)]
+    return [each.id for each in app.search.with_words(query)]
 
 
 def test_search_finds_folded_posts_by_any_part_that_a_reader_reads(app):
@@ -58,9 +58,9 @@ def test_search_reads_fancy_letters_as_plain_ones_in_posts_of_an_earlier_format_
 
 def test_a_match_that_arrives_between_two_pages_of_a_search_repeats_none(app):
     oldest, *_ = receive(app, "soup one", "soup two", "soup three")
-    cursor = app.feed.search_page("soup", 2).next
+    cursor = app.search_feed("soup", 2).next
     receive(app, "soup four")
-    assert [each.id for each in app.feed.search_page("soup", 2, cursor).items] == [oldest]
+    assert [each.id for each in app.search_feed("soup", 2, cursor).items] == [oldest]
 
 
 def test_search_follows_edits_and_deletions(app):

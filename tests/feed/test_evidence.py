@@ -85,4 +85,4 @@ def test_a_quote_follows_the_edit_and_the_deletion_of_the_post_that_it_quotes(ap
     assert app.feed.post(quoting).post.text == "Look\nEgrets"
     app.store.posts.delete(quoted_id)
     post = app.feed.post(quoting).post
-    assert (post.text, post.quote_withheld, app.feed.search("egrets", 5)) == ("Look", True, [])
+    assert (post.text, post.quote_withheld, app.search_feed("egrets", 5).items) == ("Look", True, [])

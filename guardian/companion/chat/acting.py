@@ -23,7 +23,6 @@ _FIXED: dict[Act, str] = {
         "I can remind you to do it, or help you draft what to say."
     ),
     "toot": "I can't: I never post, like, boost or follow. That is yours alone to do, in the feed or your own app.",
-    "save": "I can't save posts. You can bookmark one in the feed, or in your own app.",
 }
 
 
@@ -36,11 +35,13 @@ class Lookups:
         """A wrong route should be cheap, so fixed words are for what is sure."""
         if may_ask_who_it_is(clause):
             return Answer(honest_answer(heard.words(clause)))
+        if of_the_feed := self.feed.answer(clause, heard):
+            return of_the_feed
         if clause.chance(clause.act) < LIKELY and clause.act != "recall":
             return None
         if clause.act in _FIXED:
             return Answer(_FIXED[clause.act]) if clause.chance("errand", "toot", "save", "abilities") >= SURE else None
-        return self.feed.answer(clause, heard) or self.life.answer(clause, heard)
+        return self.life.answer(clause, heard)
 
 
 class Acting:
@@ -57,7 +58,9 @@ class Acting:
         kept, dealt_with = self._keeping.keep(heard, taken)
         left = heard.without(*taken, *dealt_with)
         for clause in left.clauses:
-            if found := self._lookups.answer(clause, heard):
+            # In "find Ola's post and save it", it is the one just found.
+            shown = as_one(answers).attached.post_ids or heard.last.post_ids
+            if found := self._lookups.answer(clause, replace(heard, last=replace(heard.last, post_ids=shown))):
                 answers.append(found)
                 left = left.without(clause)
         if not any(map(may_ask_who_it_is, heard.clauses)) and _asks_plainly_if_human(heard):

@@ -7,6 +7,7 @@ from guardian.models.prompting import clipped
 from guardian.store.turns import Attachments, Thread
 from policies.meaning import Act, Clause, Role
 from policies.memories import Memory
+from policies.ranking import FeedPost
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,10 @@ class Answer:
     inputs: Sequence[str] = ()
     """Links to anything else that it repeats."""
     attached: Attachments = field(default_factory=Attachments)
+
+
+def with_posts(text: str, posts: Sequence[FeedPost], inputs: Sequence[str] = ()) -> Answer:
+    return Answer(text, inputs=inputs, attached=Attachments(post_ids=tuple(each.id for each in posts)))
 
 
 def as_one(answers: Sequence[Answer]) -> Answer:

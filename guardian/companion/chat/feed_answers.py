@@ -1,101 +1,146 @@
 """Answers about the feed, from the record. The model sees no post, and no poster's text enters Guardian's voice."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
+from dataclasses import dataclass, replace
 
 from guardian.clock import Clock
-from guardian.companion.chat.answer import Answer, Heard
-from guardian.companion.digest.tally import tally
+from guardian.companion.actions import Actor
+from guardian.companion.chat.answer import Answer, Heard, with_posts
+from guardian.companion.chat.catching_up import CatchingUp
+from guardian.companion.chat.feed_questions import Asked, FeedQuestions
+from guardian.companion.chat.finding import Finder
+from guardian.companion.chat.reasons import explained
 from guardian.feed.reader import FeedReader
+from guardian.feed.saved import Saved
+from guardian.feed.unanswered import Unanswered
 from guardian.feed.values import StatedValues
 from guardian.models.prompting import clipped
 from guardian.store.lineage import link
-from guardian.store.turns import Attachments
-from guardian.understanding.time import period_in
 from policies.meaning import Clause
 from policies.ranking import FeedPost
-from policies.wording import DONE, STAGES, meaning_of
-from policies.words import counted, listed, stems
+from policies.wording import DONE, meaning_of
+from policies.words import counted, listed
 
-_POSTS_SHOWN = 5
-_FOUND_LOOKED_AT = 50
-_NO_MENTIONS = "I can't yet tell which posts wait for your answer. Your Mastodon app's notifications have them."
+_POSTS_SHOWN, _AUTHORS_SHOWN = 5, 3
+_WHICH = "Which post do you mean? Name its author or a word in it."
 
 
+@dataclass(frozen=True)
 class FeedAnswers:
-    def __init__(self, feed: FeedReader, values: StatedValues, clock: Clock) -> None:
-        self._feed, self._values, self._clock = feed, values, clock
+    questions: FeedQuestions
+    finder: Finder
+    catching_up: CatchingUp
+    feed: FeedReader
+    unanswered: Unanswered
+    saved: Saved
+    values: StatedValues
+    actor: Actor
+    clock: Clock
 
     def answer(self, clause: Clause, heard: Heard) -> Answer | None:
-        named = " ".join(filter(None, (heard.words(clause, role) for role in ("who", "topic"))))
-        match clause.act:
-            case "find" if named:
-                return self._find(named)
-            case "find" | "missed":
-                return self._missed(self._day(heard.words(clause, "when")))
-            case "why":
-                return self._why(clause.detail, named, heard.last.post_ids)
-            case "loudest":
-                return self._loudest()
-            case "values":
+        match asked := self.questions.asked_by(clause, heard):
+            case Asked("find" | "missed") if asked.named:
+                return self._find(asked)
+            case Asked("find" | "missed"):
+                return self.catching_up.answer(asked.when)
+            case Asked("why"):
+                return self._why(clause.detail, asked, self.finder.meant(asked, clause, heard))
+            case Asked("save"):
+                return self._save(asked, self.finder.meant(asked, clause, heard), heard)
+            case Asked("saved"):
+                return self._all_saved()
+            case Asked("loudest"):
+                return self._loudest(asked.when)
+            case Asked("unanswered"):
+                return self._waiting()
+            case Asked("values"):
                 return self._all_values()
-            case "unanswered":
-                return Answer(_NO_MENTIONS)
         return None
 
-    def _find(self, topic: str) -> Answer:
-        posts = self._search(topic)[:_POSTS_SHOWN]
-        found = f"I found {counted(len(posts), 'post')}" if posts else "I found no post, shown or folded,"
-        return _with_posts(f"{found} for “{clipped(topic, 80)}”.", posts)
+    def _find(self, asked: Asked) -> Answer:
+        found, days = self.finder.named(asked), self.finder.days(asked.when)
+        who, topic = (f"“{clipped(each, 80)}”" for each in (asked.who, asked.topic))
+        by, on = f" by {who}" * bool(asked.who), f" for {topic}" * bool(asked.topic)
+        if not found.posts:
+            return Answer(f"I found no post{by}{on}, shown or folded.")
+        ids = {each.id for each in self.finder.of_days(days)} if days else set()
+        then = [each for each in found.posts if each.id in ids]
+        posts = then or found.posts
+        some = counted(len(posts), "post")
+        text = {
+            "by": f"I found {some}{by}{on}",
+            "boosted": f"I found nothing written{by}, but they boosted {some}{on}",
+            "mentions": f"I found nothing written{by}, but {some}{on} with that name",
+        }[found.tie]
+        if days:
+            text += f" that came in {days.name}" if then else f", though none came in {days.name}"
+        folded = sum(each.verdict.action == "fold" for each in posts)
+        text += "." + f" I folded {folded if posts[1:] else 'it'}." * bool(folded)
+        return _with_the_first(text, posts)
 
-    def _day(self, when: str) -> date:
-        today = self._clock.today()
-        period = period_in(f"last {when}", today) if when else None
-        return period.first if period and period.first == period.last else today
-
-    def _missed(self, asked: date) -> Answer:
-        day, ago = tally(self._feed.of_day(asked)), (self._clock.today() - asked).days
-        when = {0: "today", 1: "yesterday"}.get(ago, f"on {asked:%A} {asked.day} {asked:%B}")
-        if not day.counts.posts:
-            return Answer(f"Nothing: no posts came in {when}.")
-        raised = [f"{each.raised} for “{each.statement}”" for each in day.by_value if each.raised]
-        folded = [f"{each.folded} for “{each.statement}”" for each in day.by_value if each.folded]
-        sentences = [
-            f"{counted(day.counts.posts, 'post')} came in {when}.",
-            f"I raised {listed(raised)}." if raised else "None stood out for your values.",
-            f"I folded {listed(folded)}." if folded else "",
-            f"{day.counts.unjudged} are not judged yet." if day.counts.unjudged else "",
-        ]
-        values = [link("value", each.value_id) for each in day.by_value if each.value_id]
-        return _with_posts(" ".join(filter(None, sentences)), day.posts[:_POSTS_SHOWN], values)
-
-    def _why(self, asked: str, named: str, last_shown: Sequence[str]) -> Answer:
+    def _why(self, detail: str, asked: Asked, meant: Sequence[FeedPost]) -> Answer:
         """Of the post that is named, else the one just shown, else the latest that was dealt with so."""
-        action = "show" if asked == "shown" else asked
-        candidates = self._search(named) if named else self._feed.posts(last_shown)
-        if not named and action not in ("show", *(each.verdict.action for each in candidates)):
-            latest = self._feed.page("folded" if action == "fold" else "kept", 1).items
-            candidates = [each for each in latest if each.verdict.action == action]
-        post = min(candidates, key=lambda each: each.verdict.action != action, default=None)
+        action = "show" if detail == "shown" else detail
+        # The tagger does not tell "why did you raise it?" from "why didn't you?".
+        is_plain = asked.named or action == "show" or (action == "raise" and len(meant) == 1)
+        if not is_plain and action not in (each.verdict.action for each in meant):
+            latest = self.feed.page("folded" if action == "fold" else "kept", 1).items
+            meant = [each for each in latest if each.verdict.action == action]
+        post = min(meant, key=lambda each: each.verdict.action != action, default=None)
         if post is None:
-            if named or action == "show":
-                return Answer("I found no such post." if named else "Which post do you mean? Name a word in it.")
+            if asked.named or action == "show":
+                return Answer("I found no such post." if asked.named else _WHICH)
             return Answer(f"I have not {DONE[action].lower()} any post.")
-        values = [link("value", each.value_id) for each in post.verdict.reasons if each.value_id]
-        return _with_posts(_reason_for(post), [post], values)
+        wanted = "raise" if action == "raise" else "fold"
+        why = explained(post.verdict, self.feed.case(post.id), self.values.all(), wanted, self.clock.local())
+        return with_posts(why.text, [post], why.inputs)
 
-    def _loudest(self) -> Answer:
-        posts = self._feed.of_day(self._clock.today())
+    def _save(self, asked: Asked, meant: Sequence[FeedPost], heard: Heard) -> Answer:
+        """It waits for no yes: nothing is lost by it, and it can be undone."""
+        posts = meant[:1] if asked.named else meant
         if not posts:
-            return Answer("No posts came in today.")
-        [(author, count)] = Counter(each.post.author for each in posts).most_common(1)
-        text = f"The author of this post wrote the most today: {count} of {counted(len(posts), 'post')}."
-        return _with_posts(text, [next(each for each in posts if each.post.author == author)])
+            return Answer("I found no such post, so I have saved nothing." if asked.named else _WHICH)
+        new = [each.id for each in posts if not each.saved]
+        if not new:
+            return with_posts(f"{'Those are' if posts[1:] else 'That is'} saved already.", posts)
+        line = f"Saved for later: {counted(len(new), 'post')}."
+        done = self.actor.save_posts(new, line, [link("memory", heard.said.id)])
+        answer = with_posts(line, [each for each in posts if each.id in new])
+        return replace(answer, attached=replace(answer.attached, noted_id=done.id))
+
+    def _all_saved(self) -> Answer:
+        if posts := self.saved.all():
+            return _with_the_first(f"You have saved {counted(len(posts), 'post')} for later.", posts)
+        return Answer("You have saved no post. Say “save that” when I show you one.")
+
+    def _waiting(self) -> Answer:
+        posts, note = self.unanswered.waiting(), self.unanswered.note()
+        direct = sum(each.protection == "direct" for each in posts)
+        kinds = [counted(n, kind) for n, kind in ((direct, "direct message"), (len(posts) - direct, "mention")) if n]
+        text = f"Waiting for your answer: {listed(kinds)}." if posts else "I see nothing that waits for your answer."
+        return _with_the_first(f"{text} {note}".strip(), posts)
+
+    def _loudest(self, when: str) -> Answer:
+        """A name is a poster's own words, so a post of each stands for them."""
+        periods = filter(None, map(self.finder.days, (when, "today", "in the last 7 days")))
+        days = next(periods)
+        posts = self.finder.of_days(days)
+        if not (posts or when):
+            posts = self.finder.of_days(days := next(periods))
+        if not posts:
+            return Answer(f"No posts came in {days.name}.")
+        by_author = Counter(each.handle for each in posts if each.protection != "own")
+        most = [(handle, count) for handle, count in by_author.most_common(_AUTHORS_SHOWN) if count > 1]
+        came = f"{counted(len(posts), 'post')} came in {days.name}"
+        if not most:
+            return Answer(f"Nobody stands out: {came}, and nobody wrote more than one.")
+        who = "The authors of these" if most[1:] else "The author of this one"
+        text = f"{came}. {who} wrote the most: {listed([str(count) for _, count in most])}."
+        return with_posts(text, [next(each for each in posts if each.handle == handle) for handle, _ in most])
 
     def _all_values(self) -> Answer:
-        held, now, zone = self._values.all(), self._clock.now(), self._clock.zone
+        held, now, zone = self.values.all(), self.clock.now(), self.clock.zone
         lines = [
             f"“{each.statement}”: {meaning_of(each.reading, zone)}" + " It is paused." * bool(each.snoozed_until(now))
             for each in held
@@ -103,23 +148,6 @@ class FeedAnswers:
         text = "\n".join([f"You have {counted(len(held), 'value')}:", *lines]) if held else "You have no values yet."
         return Answer(text, inputs=[link("value", each.id) for each in held])
 
-    def _search(self, topic: str) -> list[FeedPost]:
-        words = [word for word in re.findall(r"\w+", topic) if stems(word)]
-        return self._feed.search(" ".join(words) or topic, _FOUND_LOOKED_AT, 0)
 
-
-def _reason_for(post: FeedPost) -> str:
-    action, reasons = post.verdict.action, post.verdict.reasons
-    if action not in ("fold", "raise"):
-        return "I did not fold this post, as it matched none of your values well enough. Correct it and I will learn."
-    done, reason = f"I {DONE[action].lower()} this post", reasons[0]
-    if reason.statement is None:
-        return f"{done} because of {STAGES[reason.decided_by]}."
-    return (
-        f"{done} because you said “{reason.statement}”. It was decided by {STAGES[reason.decided_by]}, "
-        f"with a match of {reason.score:.0%}. If that was wrong, correct it and I will learn."
-    )
-
-
-def _with_posts(text: str, posts: Sequence[FeedPost], inputs: Sequence[str] = ()) -> Answer:
-    return Answer(text, inputs=inputs, attached=Attachments(post_ids=tuple(each.id for each in posts)))
+def _with_the_first(text: str, posts: Sequence[FeedPost]) -> Answer:
+    return with_posts(text + f" Here are the first {_POSTS_SHOWN}." * bool(posts[_POSTS_SHOWN:]), posts[:_POSTS_SHOWN])

@@ -79,7 +79,7 @@ class Settling:
             offer = f"Say “undo” again to take back an earlier change, of which I said: {before.description.text}"
             inputs = [link("output", before.description.log_id)]
             return Answer(f"{error} {offer}", inputs=inputs, attached=Attachments(before.id))
-        if undone.kind != "noted":
+        if undone.kind not in ("noted", "save_posts"):
             return self._about(undone, "I have undone that.")
         inputs = [link("output", undone.description.log_id)]
         text = f"I have undone this: “{' '.join(undone.description.text.split())}”"

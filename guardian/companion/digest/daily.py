@@ -9,12 +9,14 @@ from pydantic import BaseModel
 from connectors.errors import InputError, UnavailableError
 from guardian.clock import Clock
 from guardian.companion.commitments.outcomes import Outcomes
+from guardian.companion.digest.stories import DayStories, KeptStory, MayGoOut, is_not_private, pointers_to
 from guardian.companion.digest.tally import Counts, Tally, ValueCount, grouped, named, tally
 from guardian.companion.digest.writing import DigestWriter, News
 from guardian.companion.drift import is_a_question_of_drift
 from guardian.companion.planning.plan import Plan
 from guardian.companion.planning.planner import Planner
 from guardian.companion.reflection import Reflector
+from guardian.feed.briefing.parts import Story
 from guardian.feed.reader import FeedReader
 from guardian.home import Home
 from guardian.store import Store
@@ -42,6 +44,7 @@ class Digest:
     note: str | None
     """Why there is no summary."""
     news: list[News]
+    stories: list[Story]
     posts: list[FeedPost]
     counts: Counts
     by_value: list[ValueCount]
@@ -64,6 +67,8 @@ class _Saved(BaseModel):
     log_id: str | None = None
     note: str | None = None
     question_log_id: str | None = None
+    stories: list[KeptStory] | None = None
+    """None in a digest of an earlier format."""
 
 
 class Digests:
@@ -72,6 +77,7 @@ class Digests:
         home: Home,
         store: Store,
         feed: FeedReader,
+        stories: DayStories,
         reflector: Reflector,
         planner: Planner,
         outcomes: Outcomes,
@@ -80,9 +86,13 @@ class Digests:
     ) -> None:
         self._home, self._store, self._feed, self._reflector = home, store, feed, reflector
         self._planner, self._outcomes, self._writer, self._clock = planner, outcomes, writer, clock
+        self._stories = stories
 
-    def get(self, day: date) -> Digest:
-        """Calls no model. Today's posts and counts are as they stand now; a past day keeps what was decided then."""
+    def get(self, day: date, *, in_stories: MayGoOut | None = is_not_private) -> Digest:
+        """Calls no model. Today's posts and counts are as they stand now; a past day keeps what was decided then.
+
+        `in_stories` says which posts the stories may have. With None, no stories are looked for.
+        """
         self._refuse_future(day)
         record = self._store.days.get("digest", day)
         saved = _Saved.model_validate_json(record.body) if record else None
@@ -99,6 +109,7 @@ class Digests:
             summary=self._store.outputs.generated(saved.log_id if saved else None),
             note=saved.note if saved else None,
             news=self._writer.news(day),
+            stories=self._stories_of(day, saved, in_stories) if in_stories else [],
             posts=counted.posts,
             counts=counted.counts,
             by_value=counted.by_value,
@@ -147,11 +158,17 @@ class Digests:
                 log_id=summary.log_id if summary else None,
                 note=None if summary else note,
                 question_log_id=question.log_id if question else None,
+                stories=list(map(pointers_to, now.stories)),
             )
             body = saved.model_dump_json(exclude={"by_value": {"__all__": {"statement"}}})
             self._store.days.save("digest", day, DayRecord(self._clock.now(), by_schedule, body))
             self._store.days.save_digest_posts(day, {each.id: each.verdict for each in now.posts})
             self._writer.observe(day, counted)
+
+    def _stories_of(self, day: date, saved: _Saved | None, may_go_out: MayGoOut) -> list[Story]:
+        if saved and saved.stories is not None and day < self._clock.today():
+            return self._stories.as_they_stand(saved.stories, may_go_out)
+        return self._stories.among(self._feed.of_day(day), may_go_out)
 
     def _against(self, plan: Plan) -> list[Outcome]:
         now = self._clock.local()

@@ -31,7 +31,7 @@ class Week:
 
 
 def week_up_to(end: date, digests: Digests) -> Week:
-    days = [digests.get(end - timedelta(days=back)) for back in range(7)][::-1]
+    days = [digests.get(end - timedelta(days=back), in_stories=None) for back in range(7)][::-1]
     counts = Counts(**{name: sum(getattr(day.counts, name) for day in days) for name in Counts.model_fields})
     by_value = [count for day in reversed(days) for count in day.by_value]  # A value goes by its latest words.
     whole = grouped(counts, by_value, [post for day in days for post in day.posts])

@@ -13,6 +13,7 @@ from guardian.companion.planning.plan import Plan
 from guardian.web.access import App
 from guardian.web.api.shapes import Body, Day, Post
 from policies.attention import Attention
+from policies.disclosure import Generated
 from policies.values import Hours
 
 router = APIRouter(tags=["days"])
@@ -28,12 +29,23 @@ class PlanEdit(Body):
 
 
 @dataclass(frozen=True)
+class DayStory:
+    title: str
+    """A poster's own words."""
+    posts: list[Post]
+    summary: Generated | None
+    """An AI summary of other people's words."""
+
+
+@dataclass(frozen=True)
 class Digest(daily.Digest):
+    stories: list[DayStory]  # type: ignore[assignment]
     posts: list[Post]  # type: ignore[assignment]
 
     @classmethod
     def of(cls, made: daily.Digest) -> "Digest":
-        return replace(cls(**vars(made)), posts=list(map(Post.of, made.posts)))
+        stories = [DayStory(each.title, list(map(Post.of, each.posts)), each.summary) for each in made.stories]
+        return replace(cls(**vars(made)), stories=stories, posts=list(map(Post.of, made.posts)))
 
 
 @dataclass(frozen=True)

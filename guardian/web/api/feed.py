@@ -76,8 +76,8 @@ def read_feed(app: App, show: Show = "kept", limit: Limit = 50, cursor: str | No
 
 @router.get("/feed/search")
 def search_feed(app: App, paging: Paging, q: ShortText = "") -> Listing[Post]:
-    """Every stored post that has these words, folded or not."""
-    page = app.feed.search_page(q, paging.limit, paging.cursor)
+    """Stored posts, folded or not: those with the words, then others that are clearly about them."""
+    page = app.search_feed(q, paging.limit, paging.cursor)
     return Listing(items=list(map(Post.of, page.items)), next=page.next)
 
 

@@ -24,7 +24,7 @@ def feed(
 ) -> Response:
     place, q = app.feed.place.get(), q.strip()
     cursor = paging.cursor or (place.cursor if resume and show == "unread" and not q else "")
-    posts = app.feed.search_page(q, paging.limit, cursor) if q else app.feed.page(show, paging.limit, cursor)
+    posts = app.search_feed(q, paging.limit, cursor) if q else app.feed.page(show, paging.limit, cursor)
     # A proposal stands under the post whose correction it came of, if that is here.
     corrected = {
         reason.correction_id
