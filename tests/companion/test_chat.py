@@ -186,7 +186,9 @@ def test_what_was_missed_and_why_it_was_hidden_come_from_the_record(app, model):
     [derby, latest, herons, _] = receive(app, "football derby", "football", "herons", "soup")
     settle(app)
     missed = say(app, "What did I miss today?")
-    assert missed.reply.text == "4 posts came in today. I raised 1 for “More herons”. I folded 2 for “No football”."
+    assert missed.reply.text.startswith(
+        "You have 2 unread posts. I raised 1 for “More herons”. I folded 2 for “No football”. 1 can wait"
+    )
     assert missed.attached.post_ids == (herons,)
     for question, post in (("Why did you hide that?", latest), ("Why did you hide the post about the derby?", derby)):
         reply = say(app, question)

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.mastodon_stub import MastodonStub
-from tests.web.conftest import api, application, stranger, token  # noqa: F401
+from tests.web.conftest import api, application, browser, stranger, token  # noqa: F401
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from guardian.companion.actions import Actor
 from guardian.companion.chat.answer import Answer, Heard, with_posts
 from guardian.companion.chat.catching_up import CatchingUp
 from guardian.companion.chat.feed_questions import Asked, FeedQuestions
-from guardian.companion.chat.finding import Finder
+from guardian.companion.chat.finding import Finder, folded_last
 from guardian.companion.chat.reasons import explained
 from guardian.feed.reader import FeedReader
 from guardian.feed.saved import Saved
@@ -66,7 +66,7 @@ class FeedAnswers:
             return Answer(f"I found no post{by}{on}, shown or folded.")
         ids = {each.id for each in self.finder.of_days(days)} if days else set()
         then = [each for each in found.posts if each.id in ids]
-        posts = then or found.posts
+        posts = folded_last(then or found.posts)
         some = counted(len(posts), "post")
         text = {
             "by": f"I found {some}{by}{on}",
@@ -83,8 +83,8 @@ class FeedAnswers:
         """Of the post that is named, else the one just shown, else the latest that was dealt with so."""
         action = "show" if detail == "shown" else detail
         # The tagger does not tell "why did you raise it?" from "why didn't you?".
-        is_plain = asked.named or action == "show" or (action == "raise" and len(meant) == 1)
-        if not is_plain and action not in (each.verdict.action for each in meant):
+        is_plain = asked.named or action == "show" or (action == "raise" and meant)
+        if not is_plain and all(each.verdict.action != action for each in meant):
             latest = self.feed.page("folded" if action == "fold" else "kept", 1).items
             meant = [each for each in latest if each.verdict.action == action]
         post = min(meant, key=lambda each: each.verdict.action != action, default=None)
@@ -136,7 +136,7 @@ class FeedAnswers:
         if not most:
             return Answer(f"Nobody stands out: {came}, and nobody wrote more than one.")
         who = "The authors of these" if most[1:] else "The author of this one"
-        text = f"{came}. {who} wrote the most: {listed([str(count) for _, count in most])}."
+        text = f"{came}. {who} wrote the most: {listed([str(count) for _, count in most])} of them."
         return with_posts(text, [next(each for each in posts if each.handle == handle) for handle, _ in most])
 
     def _all_values(self) -> Answer:

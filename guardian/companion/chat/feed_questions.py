@@ -18,7 +18,9 @@ _QUESTIONS: tuple[Act, ...] = ("ask", "recall", "errand", "agenda", "profile", "
 # The tagger has no act for asking what was saved, so a question is compared with these, and with their neighbours.
 _FOR_THE_SAVED = (
     "what did I save?",
+    "what have I got saved?",
     "which posts have I saved?",
+    "did I save any posts?",
     "show me my saved posts",
     "what have I saved for later?",
     "is there anything saved for later?",
@@ -29,6 +31,7 @@ _FOR_THE_SAVED = (
 )
 _FOR_SOMETHING_ELSE = (
     "how much money did I save?",
+    "how much have I got saved?",
     "what am I saving up for?",
     "what have you saved about me?",
     "what did I say?",
@@ -62,8 +65,9 @@ class FeedQuestions:
         self._search, self._recall, self._embedder = search, recall, embedder
 
     def asked_by(self, clause: Clause, heard: Heard) -> Asked | None:
-        asked = Asked(clause.act, *(heard.words(clause, role) for role in ("who", "topic", "when")))
-        if clause.act in _QUESTIONS and self._is_for_the_saved(heard.words(clause)):
+        who = re.sub(r"['’]s?$", "", heard.words(clause, "who"))
+        asked = Asked(clause.act, who, heard.words(clause, "topic"), heard.words(clause, "when"))
+        if clause.act in _QUESTIONS and not asked.named and self._is_for_the_saved(heard.words(clause)):
             return Asked("saved")
         if clause.act in _OF_THE_FEED and clause.chance(clause.act) >= LIKELY:
             may_be_general = clause.act == "find" and clause.chance("ask", "recall", "advise") >= 2 * POSSIBLE

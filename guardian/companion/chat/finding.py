@@ -54,9 +54,8 @@ class Finder:
         last = min(period.last, today)
         first = max(period.first, last - timedelta(days=_LONGEST_PERIOD))
         if first < last:
-            return Days(
-                first, last, f"since {_date(first)}" if last == today else f"from {_date(first)} to {_date(last)}"
-            )
+            span = f"since {_date(first)}" if last == today else f"from {_date(first)} to {_date(last)}"
+            return Days(first, last, span)
         return Days(first, last, {0: "today", 1: "yesterday"}.get((today - last).days, f"on {_date(last)}"))
 
     def of_days(self, days: Days) -> list[FeedPost]:
@@ -66,7 +65,7 @@ class Finder:
         """The best first. What someone boosted, or what mentions them, comes only if they wrote nothing."""
         if not asked.who:
             return Found(self._on(asked.topic))
-        names = [re.sub(r"['’]s?$", "", each) for each in re.split(r"\s*,\s*|\s+(?:or|and)\s+", asked.who)]
+        names = re.split(r"\s*,\s*|\s+(?:or|and)\s+", asked.who)
         handles = [handle for name in names for handle in self._search.people(name)]
         found = Found(self._search.written_by(handles))
         if not found.posts:
@@ -82,21 +81,25 @@ class Finder:
         """Those just shown, in their order, unless others are named. Of the named, those just shown come first."""
         ids = heard.last.post_ids
         if asked.named:
-            return sorted(self.named(asked).posts, key=lambda each: each.id not in ids)
+            return sorted(folded_last(self.named(asked).posts), key=lambda each: each.id not in ids)
         shown = sorted(self._feed.posts(ids), key=lambda each: ids.index(each.id))
         place = next((_PLACES[word] for word in key_words(heard.words(clause)) if word in _PLACES), None)
         return shown if place is None else shown[place:][:1]
 
     def _on(self, topic: str, among: set[str] | None = None) -> list[FeedPost]:
-        """Only a few are shown, so a post that is about it goes before one that has the words in passing."""
+        """Those with the words that are about it, those that have them in passing, then the others about it."""
         worded = [each for each in self._search.with_words(_telling(topic)) if among is None or each.id in among]
         about, with_words = self._search.about(topic, among), {each.id for each in worded}
-        return _once([*sorted(about, key=lambda each: each.id not in with_words), *worded])
+        return _once([*(each for each in about if each.id in with_words), *worded, *about])
 
     def _mentioning(self, name: str) -> list[FeedPost]:
         """As whole words: "Ola" is not in "Olaf"."""
         words = _telling(name)
         return [each for each in self._search.with_words(words) if _words(words) <= _words(each.post.text)]
+
+
+def folded_last(posts: Sequence[FeedPost]) -> list[FeedPost]:
+    return sorted(posts, key=lambda each: each.verdict.action == "fold")
 
 
 def _telling(topic: str) -> str:

@@ -41,9 +41,8 @@ def _why_it_was(verdict: Verdict) -> str:
     if reason.statement is None or reason.decided_by == "correction":
         return f"{done} because of {STAGES[reason.decided_by]}."
     match = "" if reason.decided_by == "rule" else f", with a match of {reason.score:.0%}"
-    return (
-        f"{done} because you said “{reason.statement}”. It was decided by {STAGES[reason.decided_by]}{match}. {_TEACH}"
-    )
+    stage = STAGES[reason.decided_by]
+    return f"{done} because you said “{reason.statement}”. It was decided by {stage}{match}. {_TEACH}"
 
 
 def _what_spared_it(reason: Reason, verdict: Verdict, case: Case) -> str | None:
