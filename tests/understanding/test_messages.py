@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from guardian.models.embeddings import POST_EMBEDDER, SentenceEmbedder
 from guardian.understanding.messages import read_message
-from guardian.understanding.messages.fitting import MESSAGES, STAKES, lesson_of
-from guardian.understanding.messages.markup import drawn, example_of
+from guardian.understanding.messages.fitting import STAKES, lesson_of, passes_of
+from guardian.understanding.messages.markup import example_of
 from guardian.understanding.messages.tags import NETWORKS
 from guardian.understanding.tagger.fitting import fingerprint, fit
 
@@ -21,7 +21,7 @@ def acts(text, embedder):
 def test_the_shipped_weights_were_fitted_to_these_examples(member):
     with np.load(NETWORKS.weights_of(member)) as saved:
         fitted_to = saved["fingerprint"]
-    assert fitted_to == fingerprint(NETWORKS, drawn(MESSAGES, member)), "Refit them, as docs/understanding.md says."
+    assert fitted_to == fingerprint(NETWORKS, passes_of(member)), "Refit them, as docs/understanding.md says."
 
 
 def test_fitting_learns_a_line():

@@ -16,7 +16,9 @@ _POSTS_SHOWN, _SENTENCES_OF_A_POST, _LETTERS_OF_A_POST = 4, 3, 260
 _ON_THE_STORY = 0.25
 """The cosine of a sentence to the nearest post by someone else."""
 _DIRECTS = "This text tells someone to do something."
-_MOST_NEW_WORDS = 0.4
+_MOST_NEW_WORDS = 0.45
+_BEARS_OUT = -1.0
+"""The entailment model is strict with a paraphrase."""
 
 
 def extracts_of(clearest_first: Sequence[Post], models: ModelKit) -> dict[int, str]:
@@ -70,7 +72,7 @@ class Reporting:
         ):
             return "it strays from what the posts share"
         premises = [known, *extracts]
-        is_supported = any(self._models.entailer.logits([(each, sentence)])[0] > 0 for each in premises)
+        is_supported = any(self._models.entailer.logits([(each, sentence)])[0] > _BEARS_OUT for each in premises)
         return None if is_supported else "the posts do not support it"
 
 

@@ -14,7 +14,7 @@ from guardian.store.posts import text_hash
 from guardian.store.summaries import SummaryRow, SummaryRows
 from guardian.store.work import Task
 
-_SENTENCES, _TOKENS = 2, 90
+_SENTENCES, _TOKENS = 1, 70
 
 
 class Summaries:

@@ -3,15 +3,16 @@
 import sys
 
 from guardian.models.embeddings import POST_EMBEDDER, SentenceEmbedder
-from guardian.understanding.messages.markup import Example, drawn
+from guardian.understanding.messages.markup import HARD, Example, drawn
 from guardian.understanding.messages.tags import DETAILS, NETWORKS
 from guardian.understanding.tagger.fitting import Lesson, fingerprint, fit
 from guardian.understanding.tagger.words import words_of
 
-MESSAGES = 96_000
-"""Drawn for each member, which sees each of them once."""
+_FIRST_PASS, _HARD, _AGAIN = 96_000, 13_000, 23_000
+"""How many messages are drawn for each member, which sees each of them once."""
 STAKES = {"place": 3.0, "role": 1.5}
 """Few words open a clause, and one that is missed runs two things together."""
+_LATER_STAKES = STAKES | {"detail": 2.0}
 
 
 def lesson_of(example: Example) -> Lesson:
@@ -32,8 +33,15 @@ def lesson_of(example: Example) -> Lesson:
     return words, lesson
 
 
+def passes_of(member: int) -> tuple[list[Example], list[Example]]:
+    """The second dwells on the hard examples, among enough of the others that they are not forgotten."""
+    return drawn(_FIRST_PASS, member), drawn(_HARD, member, HARD) + drawn(_AGAIN, NETWORKS.members + member)
+
+
 if __name__ == "__main__":
+    embedder = SentenceEmbedder(POST_EMBEDDER)
     for member in map(int, sys.argv[1:] or range(NETWORKS.members)):
-        own = drawn(MESSAGES, member)
-        fitted = fit(NETWORKS, map(lesson_of, own), STAKES, SentenceEmbedder(POST_EMBEDDER), member)
-        NETWORKS.save(fitted, member, fingerprint(NETWORKS, own))
+        first, second = passes = passes_of(member)
+        NETWORKS.save(fit(NETWORKS, map(lesson_of, first), STAKES, embedder, member), member, "first pass")
+        fitted = fit(NETWORKS, map(lesson_of, second), _LATER_STAKES, embedder, member, NETWORKS.load(member))
+        NETWORKS.save(fitted, member, fingerprint(NETWORKS, passes))

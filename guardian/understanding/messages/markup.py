@@ -14,6 +14,8 @@ from guardian.understanding.tagger.typists import as_typed
 from policies.meaning import Clause, Role, Slot
 
 FOLDER = Path(__file__).parent / "examples"
+HARD = Path(__file__).parent / "hard_examples"
+"""Kinds of message that need more rounds than the rest."""
 _MARK = re.compile(r"(<[a-z:]+ |\{[a-z]+ |[>}])")
 _CLAUSE = re.compile(r"<([a-z:]+) [^>]+>")
 _SLOT = re.compile(r"\{([a-z]+) [^}]+\}")
@@ -56,14 +58,14 @@ def example_of(marked: str) -> Example:
     return Example(text, tuple(clauses))
 
 
-def drawn(count: int, seed: int) -> list[Example]:
+def drawn(count: int, seed: int, folder: Path = FOLDER) -> list[Example]:
     """The same ones for the same seed."""
-    return list(islice(_rounds(random.Random(seed)), count))
+    return list(islice(_rounds(random.Random(seed), folder), count))
 
 
-def _rounds(chance: random.Random) -> Iterator[Example]:
+def _rounds(chance: random.Random, folder: Path) -> Iterator[Example]:
     """Round after round of the lines. English ones trade slots and are joined, so that the frame is learnt."""
-    lines = [(line, path.parent == FOLDER) for path in sorted(FOLDER.rglob("*.txt")) for line in lines_of(path)]
+    lines = [(line, path.parent == folder) for path in sorted(folder.rglob("*.txt")) for line in lines_of(path)]
     english = [line for line, is_english in lines if is_english]
     short = [line for line in english if len(line) < _SHORT and len(line.split()) > 4]
     slots = defaultdict(list)

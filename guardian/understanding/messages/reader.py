@@ -23,6 +23,10 @@ _UNSTOPPED_LINE = re.compile(r"(?<=\w)\n")
 _FLOOR = 1e-6
 _FORGET = ("forget", "vergiss", "olvida", "oublie")
 _OF_THE_FEED = [ACTS.index("wish"), ACTS.index("unmute")]
+_NAMES_SOMEONE, _OPENS_ANOTHER = (
+    ("people", "partner", "pet"),
+    ("and", "with", "plus", "i", "im", "we", "my", "our", "a"),
+)
 _SURE_OF_A_HALF = 0.75
 _WORDS_OF_A_SCRAP = 2
 _COST_OF_A_CLAUSE = 0.5
@@ -55,17 +59,26 @@ def _clauses(words: Sequence[Word], chances: Chances) -> Iterator[Clause]:
     rows = [row for row, word in enumerate(words) if word.shape != "sign"]  # A sign goes with the word before it.
     starts = [rows[at] for at in _starts(chances["act"][rows], chances["place"][rows])] if rows else []
     for first, beyond in pairwise([*_without_scraps(starts, rows, chances), len(words)]):
-        whole = _clause(words[first:beyond], {kind: each[first:beyond] for kind, each in chances.items()})
-        # Two values with words between them are two facts: "I live in Porto with my partner Rui".
-        ends = [each.end for each in whole.slots if each.role == "value"][:-1]
-        if whole.act == "changed":  # But "to Kyoto from Nara" is one change.
-            ends = []
-        cuts = [next(row for row in rows if words[row].start >= end) for end in ends]
-        for start, end in pairwise([first, *cuts, beyond]):
-            part = _clause(words[start:end], {kind: each[start:end] for kind, each in chances.items()})
-            who = [each for each in whole.slots if each.role == "who" and each.end <= part.start][-1:]
-            has_its_own = any(each.role == "who" for each in part.slots)
-            yield part if has_its_own or part.detail != whole.detail else replace(part, slots=(*who, *part.slots))
+        yield from _one_for_each_value(
+            words[first:beyond], {kind: each[first:beyond] for kind, each in chances.items()}
+        )
+
+
+def _one_for_each_value(words: Sequence[Word], chances: Chances) -> Iterator[Clause]:
+    """ "I live in Porto with my partner Rui" is two facts, but "to Kyoto from Nara" is one change."""
+    whole = _clause(words, chances)
+    ends = [each.end for each in whole.slots if each.role == "value" and whole.act != "changed"][:-1]
+    cuts = [next(row for row, word in enumerate(words) if word.start >= end and word.shape != "sign") for end in ends]
+    before = None
+    for start, end in pairwise([0, *cuts, len(words)]):
+        part = _clause(words[start:end], {kind: each[start:end] for kind, each in chances.items()})
+        if before and not any(each.role == "who" for each in part.slots):
+            # Of whom it still speaks: "my son Leo is 4".
+            goes_on = before.detail in _NAMES_SOMEONE and words[start].text.lower() not in _OPENS_ANOTHER
+            role = "value" if goes_on else "who" if part.detail == before.detail else ""
+            who = [replace(each, role="who") for each in before.slots if each.role == role][-1:]
+            part = replace(part, slots=(*who, *part.slots))
+        yield (before := part)
 
 
 def _clause(words: Sequence[Word], chances: Chances) -> Clause:

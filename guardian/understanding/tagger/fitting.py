@@ -28,14 +28,20 @@ def fingerprint(networks: Networks, examples: Sequence[object]) -> str:
 
 
 def fit(
-    networks: Networks, lessons: Iterable[Lesson], stakes: Mapping[str, float], embedder: Embedder, seed: int
+    networks: Networks,
+    lessons: Iterable[Lesson],
+    stakes: Mapping[str, float],
+    embedder: Embedder,
+    seed: int,
+    fitted: Any = None,
 ) -> Any:
-    """`stakes` says what a wrong tag of each kind costs, if not 1."""
+    """`stakes` says what a wrong tag of each kind costs, if not 1. From a `fitted` network it goes on more gently."""
     torch.manual_seed(seed)
-    network, batches = networks.new(), _batches(lessons, random.Random(seed))
-    optimizer = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=0.05, fused=True)
+    network, rate = (fitted.train(), _RATE / 2) if fitted else (networks.new(), _RATE)
+    batches = _batches(lessons, random.Random(seed))
+    optimizer = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, _RATE, total_steps=len(batches), pct_start=0.06, anneal_strategy="linear", cycle_momentum=False
+        optimizer, rate, total_steps=len(batches), pct_start=0.06, anneal_strategy="linear", cycle_momentum=False
     )
     for step, batch in enumerate(batches):
         # On sentences this short, the fused attention takes nearly as long as all the rest.

@@ -99,17 +99,19 @@ class Networks:
             saved[name], saved[f"{name}.scale"] = np.round(tensor.numpy() / scale).astype(np.int8), scale
         np.savez_compressed(self.weights_of(member), **saved)
 
-    @cached_property
-    def _shipped(self) -> list[Any]:
+    def load(self, member: int) -> Any:
         import torch
 
-        networks = [self.new().eval() for _ in range(self.members)]
-        for member, network in enumerate(networks):
-            with np.load(self.weights_of(member)) as saved:
-                network.load_state_dict(
-                    {name: torch.from_numpy(saved[name] * saved[f"{name}.scale"]) for name in network.state_dict()}
-                )
-        return networks
+        network = self.new().eval()
+        with np.load(self.weights_of(member)) as saved:
+            network.load_state_dict(
+                {name: torch.from_numpy(saved[name] * saved[f"{name}.scale"]) for name in network.state_dict()}
+            )
+        return network
+
+    @cached_property
+    def _shipped(self) -> list[Any]:
+        return list(map(self.load, range(self.members)))
 
 
 def _for_embedder(words: Sequence[Word]) -> tuple[str, list[tuple[int, int]]]:
