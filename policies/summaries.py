@@ -12,6 +12,7 @@ _ADDRESSES_SOMEONE = re.compile(
     re.IGNORECASE,
 )
 _OF_ITSELF = re.compile(r"\bI\b|\b(?:me|my|[Ww]e|[Oo]ur|My|us)\b")
+_A_SECOND = re.compile(r"\b(?:also|another|separate(?:ly)?|meanwhile|while an?)\b", re.IGNORECASE)
 
 
 def gives_a_contact(sentence: str) -> bool:
@@ -23,6 +24,11 @@ def gives_a_contact(sentence: str) -> bool:
 def addresses_someone(sentence: str) -> bool:
     """By the plain English forms. Others are found by meaning."""
     return bool(_ADDRESSES_SOMEONE.search(as_read(sentence)))
+
+
+def makes_two_of_it(sentence: str, posts: str) -> bool:
+    """Each half may be borne out, when two posts tell of one event in different words."""
+    return any(word.lower() not in posts.lower() for word in _A_SECOND.findall(sentence))
 
 
 def speaks_of_itself(sentence: str) -> bool:

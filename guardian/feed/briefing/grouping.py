@@ -7,6 +7,7 @@ in the posts that are near it as a whole.
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from heapq import nlargest
+from itertools import combinations
 
 import numpy as np
 
@@ -22,8 +23,8 @@ _BASE, _MULTILINGUAL, _ENGLISH, _BURST, _LENGTH, _TIE = -4.45, 4.0, 12.0, 1.25, 
 _CROWDING, _USUAL_CROWDING, _FEWEST_FOR_CROWDING = 4.2, 0.45, 400
 _ENGLISH_BY_MULTILINGUAL = 0.6
 """The English embedder takes any two posts in another language for alike, so the other one speaks for it."""
-_SEED, _MERGE, _JOIN = -1.0, -2.0, -2.3
-_STRONG_SEED, _STRONG_STORY, _ONE_WORD = 1.5, 3.2, 2.0
+_SEED, _JOIN, _MERGE, _MERGE_IF_NAMED = -1.0, -2.3, -2.0, -4.0
+_STRONG_SEED, _STRONG_STORY, _ONE_WORD, _SHARE = 1.5, 2.9, 2.0, 0.4
 _COHESION, _MOST_FOR_COHESION = 0.6, 1.2
 _SURE = 20.0
 
@@ -51,19 +52,24 @@ def groups_in(posts: Sequence[Post], affinity: Floats, bursts: Mapping[str, Burs
     """The rows of each story."""
 
     def strength(rows: Sequence[int]) -> float:
-        """One ordinary word, however many use it, may be just a subject."""
+        """One ordinary word, however many use it, may be just a subject. So may many words that few share."""
         found = telling(rows, posts, bursts)
+        if not any(len(set(rows).intersection(bursts[stem].rows)) >= _SHARE * len(rows) for stem in list(found)[:2]):
+            return 0
         return sum(nlargest(2, (each if bursts[stem].is_new else min(each, _ONE_WORD) for stem, each in found.items())))
 
     def shares_a_link(rows: Sequence[int]) -> bool:
         sharers = {(key, posts[row].author) for row in rows if (key := link_key(posts[row].link))}
         return len(sharers) > len({key for key, _ in sharers})
 
+    def naming_it(rows: Sequence[int]) -> set[int]:
+        return {row for stem in telling(rows, posts, bursts) if bursts[stem].is_new for row in bursts[stem].rows}
+
     seeds = [each for each in _seeds(affinity) if strength(each) >= _STRONG_SEED or shares_a_link(each)]
-    grown = _grown(_merged(_grown(seeds, affinity), affinity), affinity)
+    grown = _grown(seeds, affinity)
     return [
         rows
-        for rows in grown
+        for rows in _grown(_merged(grown, list(map(naming_it, grown)), affinity), affinity)
         if len({posts[row].author for row in rows}) >= FEWEST_PEOPLE
         and (strength(rows) + _for_cohesion(rows, affinity) >= _STRONG_STORY or shares_a_link(rows))
     ]
@@ -109,15 +115,14 @@ def _grown(groups: list[list[int]], affinity: Floats) -> list[list[int]]:
     return [[*rows, *np.flatnonzero(chosen == number).tolist()] for number, rows in enumerate(groups)]
 
 
-def _merged(groups: list[list[int]], affinity: Floats) -> list[list[int]]:
-    """One event can have two names, and a seed for each."""
-    members = np.zeros((len(groups), len(affinity)), dtype=np.float32)
-    for row, rows in zip(members, groups, strict=True):
-        row[rows] = 1 / len(rows)
-    between, merged = np.triu(members @ affinity @ members.T - _MERGE, 1), dict(enumerate(groups))
-    for one, other in sorted(np.argwhere(between > 0).tolist(), key=lambda pair: -between[*pair]):
-        if one in merged and other in merged and affinity[np.ix_(merged[one], merged[other])].mean() > _MERGE:
-            merged[one] = merged[one] + merged.pop(other)
+def _merged(groups: list[list[int]], naming: Sequence[set[int]], affinity: Floats) -> list[list[int]]:
+    """One event can have two names, and a seed for each. `naming` has the posts that use each group's names."""
+    merged = dict(enumerate(groups))
+    for one, other in combinations(range(len(groups)), 2):
+        if one in merged and other in merged:
+            is_named = naming[one].intersection(groups[other]) or naming[other].intersection(groups[one])
+            if affinity[np.ix_(merged[one], merged[other])].mean() > (_MERGE_IF_NAMED if is_named else _MERGE):
+                merged[one] = merged[one] + merged.pop(other)
     return list(merged.values())
 
 

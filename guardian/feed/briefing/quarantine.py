@@ -9,7 +9,7 @@ from guardian.models.prompting import clipped
 from policies.citations import invented_detail, unknown_quotation
 from policies.conduct import Breach
 from policies.languages import language_of
-from policies.summaries import addresses_someone, gives_a_contact, speaks_of_itself
+from policies.summaries import addresses_someone, gives_a_contact, makes_two_of_it, speaks_of_itself
 from policies.words import sentences_of, stems
 
 _POSTS_SHOWN, _SENTENCES_OF_A_POST, _LETTERS_OF_A_POST = 4, 3, 260
@@ -32,8 +32,9 @@ def extracts_of(clearest_first: Sequence[Post], models: ModelKit) -> dict[int, s
     for place, post in list((english if len(english) > 1 else usable).items())[: len(others)]:
         if post.author in authors or len(extracts) == _POSTS_SHOWN:
             continue
+        # Told the same thing twice in one post, a small model reports two events.
         headline = [post.card.title] if post.card and post.card.title else []
-        sentences = [*headline, *sentences_of(for_models(post.body))[:_SENTENCES_OF_A_POST]]
+        sentences = headline or sentences_of(for_models(post.body))[:_SENTENCES_OF_A_POST]
         sentences = [each for each in sentences if not (gives_a_contact(each) or addresses_someone(each))]
         if sentences:
             nearness = models.posts.embed(sentences) @ gists[[each.author != post.author for each in others]].T
@@ -66,6 +67,8 @@ class Reporting:
             return "it did more than report"
         if invented_detail(sentence, extracts) or unknown_quotation(sentence, extracts):
             return "it has a name, number or quotation that is not in the posts"
+        if makes_two_of_it(sentence, known):
+            return "it tells of a second event"
         own = stems(sentence)
         if sum(bool(own & stems(each)) for each in extracts) < 2 or len(own - stems(known)) > _MOST_NEW_WORDS * len(
             own

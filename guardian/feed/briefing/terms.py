@@ -98,11 +98,15 @@ def telling(members: Iterable[int], posts: Sequence[Post], bursts: Mapping[str, 
 @lru_cache(maxsize=16384)
 def _terms(text: str, language: str) -> dict[str, Term]:
     words = [(word, *_read(word.lower(), language)) for word in _WORD.findall(for_models(text).replace("’", "'"))]
-    found = {stem: Term(word, share) for word, stem, share in reversed(words) if share < _COMMON and len(word) > 2}
+    found = {
+        stem: Term(word.removesuffix("'s"), share)
+        for word, stem, share in reversed(words)
+        if share < _COMMON and len(word) > 2
+    }
     for (first, one, share), (second, other, other_share) in pairwise(words):
         if max(share, other_share) < 2 * _COMMON and one != other and min(len(first), len(second)) > 2:
             together = max(_UNKNOWN, min(share * other_share * _PAIRS_CLING, share, other_share))
-            found.setdefault(f"{one} {other}", Term(f"{first} {second}", together))
+            found.setdefault(f"{one} {other}", Term(f"{first} {second}".removesuffix("'s"), together))
     return found
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from statistics import mode
 
 from connectors.post import Post
-from guardian.feed.briefing.terms import stems_in, terms_of
+from guardian.feed.briefing.terms import stems_in
 from policies.languages import language_of
 from policies.ranking import FeedPost
 from policies.words import sentences_of
@@ -23,7 +23,8 @@ def clearest_first(
     language = mode(language_of(each.post) for each in posts)
 
     def clarity(post: Post, nearness: float) -> tuple[bool, bool, float]:
-        told = _coverage(set(terms_of(post)), strengths) + nearness / 4 + 0.4 * bool(post.card)
+        told = _coverage(stems_in(_NOT_PROSE.sub("", post.body), language_of(post)), strengths)
+        told += nearness / 4 + 0.25 * bool(post.card)
         told += 0.5 * min(1, len(_NOT_PROSE.sub("", post.body)) / _TITLE_LENGTH)
         told -= 0.4 * bool(_OF_ONESELF.search(post.body)) + 0.6 * bool(post.reply_to)
         return not post.covered_by, language_of(post) == language, told
