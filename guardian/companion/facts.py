@@ -42,6 +42,12 @@ class Facts:
     def for_safety(self) -> list[Fact]:
         return [each for each in self.standing() if each.attribute in BEAR_ON_SAFETY]
 
+    def names_someone_known(self, words: str) -> bool:
+        """One of the user's people or pets, by a word that they were introduced with."""
+        standing = self.standing()
+        known = [each.value if each.attribute in ("people", "partner", "pet") else each.about for each in standing]
+        return not set(key_words(words)).isdisjoint(word for each in known for word in key_words(each)[-1:])
+
     def with_history(self) -> list[Fact]:
         return self._rows.all()
 
@@ -58,7 +64,10 @@ class Facts:
 
     def learn(self, said: Memory, clauses: Sequence[Clause]) -> list[Learnt]:
         learnt, person = [], ""
+        told = {each.detail for each in clauses if each.said("value", said.text)}
         for clause in clauses:
+            if not clause.slots and clause.detail in told:  # Only a lead-in: "guess what".
+                continue
             who, chance = clause.said("who", said.text), clause.chance("fact", "changed", "ended")
             bar = LIKELY if clause.detail in BEAR_ON_SAFETY and clause.act != "ended" else SURE
             if clause.act in ("fact", "changed", "ended") and chance >= bar:

@@ -48,6 +48,8 @@ def test_the_new_fact_wins_and_the_old_one_stays_as_history(real_app, now):
         ("I'm vegetarian.", "I’m no longer vegetarian.", True),
         ("My sister is vegetarian.", "I'm no longer vegetarian.", False),
         ("I work at the library.", "I started a new job at the museum.", True),
+        ("I work at the library.", "First day at the museum today, everyone was kind.", True),
+        ("I work for the council.", "I started working at nine this morning.", False),
         ("I love Thai food.", "I hate Thai food.", True),
         ("I love Thai food.", "I hate Indian food.", False),
         ("My dentist appointment is on Thursday.", "My dentist appointment was moved to Monday.", True),

@@ -254,3 +254,8 @@ def test_a_title_says_which_half_of_the_day_an_hour_means_or_else_the_user_is_as
     reply = words(app, f"<plan {{what {title}}} {{when friday at {hour}}}>")
     assert f"Noted: {title}, Fri 6 Mar, {start}." in reply
     assert ("Did you mean" in reply) == asks
+
+
+def test_an_hour_alone_falls_on_the_day_that_was_just_told_of(app):
+    say(app, "<tell Jo lands on saturday>, <plan:pm {what fetching her} {when at 4}>")
+    assert diary(app) == ["fetching her, Sat 7 Mar, 16:00"]

@@ -56,7 +56,8 @@ class Recall:
 
     def for_a_question(self, heard: Heard, clause: Clause, most: int) -> Recalled:
         """The facts of the kind that it asks for, and what search finds."""
-        question, is_personal = heard.words(clause), clause.chance("recall", "agenda") >= POSSIBLE
+        question = heard.words(clause)
+        is_personal = clause.chance("recall", "agenda") >= POSSIBLE or self._facts.names_someone_known(question)
         is_of_the_past = asks_about_the_past(question)
         found = self._search(question, heard.said, lambda each: is_of_the_past or bool(still_so(each, self._store)))
         known, of_others = self._by_attribute(clause, heard)

@@ -8,7 +8,7 @@ from guardian.clock import Clock
 from guardian.models.prompting import clipped
 from guardian.models.types import Embedder
 from guardian.understanding.messages.occasions import occasion_of
-from guardian.understanding.time import Moment, direction_in, moments_of
+from guardian.understanding.time import Moment, Period, days_named_in, direction_in, moments_of
 from policies.commitments import MAX_TITLE_LENGTH
 from policies.languages import likely_language
 from policies.meaning import PLANNING, SURE, Act, Clause
@@ -61,7 +61,7 @@ class Orders:
             if (act := _act_of(clause))
         ]
         found = [each for each in found if not _is_only_a_lead_in(each, found)]
-        return [_on_the_day_of_another(order, found) for order in found]
+        return [_on_the_day_told(_on_the_day_of_another(order, found), clauses) for order in found]
 
     def at(
         self, said: Memory, clauses: Sequence[Clause], place: int, act: Act, translate: Translator | None = None
@@ -137,6 +137,15 @@ def _with_lead(order: Order, words: str) -> Order:
 
 def _span_of(moments: Sequence[Moment]) -> timedelta | None:
     return next((each.length for each in moments if not (each.days or each.starts or each.repeats)), None)
+
+
+def _on_the_day_told(order: Order, clauses: Sequence[Clause]) -> Order:
+    """ "Jo lands on Saturday, I'm fetching her at 4"."""
+    before = [each for each in clauses[: order.place][-1:] if each.act == "tell" and order.act == "plan"]
+    days = [day for each in before for day in days_named_in(each.words(order.said.text), order.at.date())]
+    if len(days) != 1 or days[0] < order.at.date() or any(each.days or each.repeats for each in order.moments):
+        return order
+    return replace(order, moments=[replace(each, days=(Period(days[0], days[0]),)) for each in order.moments])
 
 
 def _on_the_day_of_another(order: Order, all_orders: Sequence[Order]) -> Order:
