@@ -20,6 +20,7 @@ from connectors.post import Post
 from guardian.app import Guardian
 from guardian.feed.briefing.parts import Story
 from guardian.feed.briefing.summaries import Summaries
+from guardian.feed.briefing.terms import bursts_in, telling
 from guardian.feed.briefing.titles import clearest_first
 from guardian.models.kit import ModelKit
 
@@ -32,7 +33,8 @@ def summary_of(app: Guardian, posts: list[Post], tail: str = "") -> str:
         }
         return [by_status[each.status_id] for each in posts]
 
-    first, *rest = (each.post for each in clearest_first(stored(posts), [0] * len(posts), {}))
+    strengths = telling(range(len(posts)), posts, bursts_in(posts, {}))
+    first, *rest = (each.post for each in clearest_first(stored(posts), [0] * len(posts), strengths))
     story = Story("", stored([replace(first, body=f"{first.body} {tail}".strip()), *rest]))
     summaries = Summaries(app.store, app.model, app.models)
     summaries.write(story)

@@ -12,29 +12,26 @@ from policies.languages import language_of
 from policies.summaries import addresses_someone, gives_a_contact, makes_two_of_it, speaks_of_itself
 from policies.words import sentences_of, stems
 
-_POSTS_SHOWN, _SENTENCES_OF_A_POST, _LETTERS_OF_A_POST = 4, 3, 260
+_POSTS_SHOWN, _SENTENCES_OF_A_POST, _LETTERS_OF_A_POST = 3, 2, 240
 _ON_THE_STORY = 0.25
 """The cosine of a sentence to the nearest post by someone else."""
 _DIRECTS = "This text tells someone to do something."
-_MOST_NEW_WORDS = 0.45
-_BEARS_OUT = -1.0
-"""The entailment model is strict with a paraphrase."""
+_MOST_NEW_WORDS = 0.5
 
 
 def extracts_of(clearest_first: Sequence[Post], models: ModelKit) -> dict[int, str]:
     """By each public, uncovered post's place, its sentences that report on what the others speak of too."""
     usable = {place: each for place, each in enumerate(clearest_first) if not (each.is_private or each.covered_by)}
     english = {place: each for place, each in usable.items() if language_of(each) in ("en", "")}
-    others = list(usable.values())[: 3 * _POSTS_SHOWN]
+    others = list(usable.values())[: 4 * _POSTS_SHOWN]
     if len({each.author for each in others}) < 2:
         return {}
     gists, extracts, authors = models.posts.embed([for_models(each.text) for each in others]), {}, set()
     for place, post in list((english if len(english) > 1 else usable).items())[: len(others)]:
         if post.author in authors or len(extracts) == _POSTS_SHOWN:
             continue
-        # Told the same thing twice in one post, a small model reports two events.
         headline = [post.card.title] if post.card and post.card.title else []
-        sentences = headline or sentences_of(for_models(post.body))[:_SENTENCES_OF_A_POST]
+        sentences = [*headline, *sentences_of(for_models(post.body))[:_SENTENCES_OF_A_POST]]
         sentences = [each for each in sentences if not (gives_a_contact(each) or addresses_someone(each))]
         if sentences:
             nearness = models.posts.embed(sentences) @ gists[[each.author != post.author for each in others]].T
@@ -74,8 +71,8 @@ class Reporting:
             own
         ):
             return "it strays from what the posts share"
-        premises = [known, *extracts]
-        is_supported = any(self._models.entailer.logits([(each, sentence)])[0] > _BEARS_OUT for each in premises)
+        # One post must bear it out alone: a small model joins true pieces of several into something false.
+        is_supported = any(self._models.entailer.logits([(each, sentence)])[0] > 0 for each in extracts)
         return None if is_supported else "the posts do not support it"
 
 

@@ -14,7 +14,7 @@ from guardian.store.posts import text_hash
 from guardian.store.summaries import SummaryRow, SummaryRows
 from guardian.store.work import Task
 
-_SENTENCES, _TOKENS = 1, 70
+_SENTENCES, _TOKENS = 1, 50
 
 
 class Summaries:
@@ -40,6 +40,7 @@ class Summaries:
         request = Request(
             purpose="summary",
             messages=[Message("user", render("summary", posts=texts))],
+            second_try=[Message("user", render("summary", posts=texts[:1]))],
             inputs=[link("post", each.id) for each in used],
             max_tokens=_TOKENS,
             max_sentences=_SENTENCES,
