@@ -149,7 +149,7 @@ def _host(link: str) -> str:
 def _goes_by_own_words(reading: Reading, post: Post, judged: Judgement | None) -> bool:
     """An everyday word may be meant otherwise, as in "it doesn't work", unless the post has it as a name or hashtag."""
     word = reading.subject
-    if reading.strength == "mild":
+    if reading.strength == "mild" or reading.examples:
         return False
     if reading.strict or len(word) >= SHORTEST_TELLING or not (word.isalpha() and word.islower()):
         return True

@@ -8,7 +8,7 @@ from typing import Any
 from policies.lettering import plain
 from policies.values import MAX_EXCEPTIONS, Reading, Value, Wish
 
-PARTS = tuple(each.name for each in fields(Reading) if each.name not in ("question", "choices"))
+PARTS = tuple(each.name for each in fields(Reading) if each.name not in ("examples", "question", "choices"))
 """Those that can be set by hand."""
 _OF_THE_SUBJECT = ("subject", "kind", "words")
 
@@ -27,6 +27,8 @@ def set_by_hand(value: Value, parts: Mapping[str, Any]) -> Value:
     old = value.reading
     if "words" not in value.by_hand and parts.get("subject", old.subject) != old.subject:
         old = replace(old, words=tuple(each for each in old.words if each not in old.subject))  # They came with it.
+    if parts.get("subject", old.subject) != old.subject:
+        old = replace(old, examples=())
     if "action" in parts:
         old = replace(old, question=None, choices=(), strict=old.strict and parts["action"] == "fold")
     new = replace(old, **parts)

@@ -107,6 +107,8 @@ class Reading(Description, _Deed):
     until: datetime | None = None
     strict: bool = False
     """Doubt folds, and so does waiting for a verdict. Only the user turns this on."""
+    examples: tuple[str, ...] = ()
+    """The ids of a story's posts. The value is then about that story, and its subject is only a name for it."""
     question: str | None = None
     """What Guardian needs to ask. The value does nothing until it is answered."""
     choices: "tuple[Choice, ...]" = ()
@@ -118,12 +120,12 @@ class Reading(Description, _Deed):
 
     @cached_property
     def judged(self) -> "Reading":
-        """All that the judge is asked: a subject, its kind, and excepted subjects as texts."""
+        """All that the judge is asked: a subject, its kind, its examples, and excepted subjects as texts."""
         excepted = [each for each in self.spared if each.subject]
         subjects = tuple(dict.fromkeys(each.subject for each in excepted))
         if self.spares_matches:
             return Reading(self.action, subject=" or ".join(subjects), kind=excepted[0].kind)
-        return Reading(self.action, subject=self.subject, kind=self.kind, exceptions=subjects)
+        return Reading(self.action, subject=self.subject, kind=self.kind, exceptions=subjects, examples=self.examples)
 
     @property
     def spares_matches(self) -> bool:

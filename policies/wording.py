@@ -64,6 +64,8 @@ def meaning_of(reading: Reading, zone: tzinfo) -> str:
         return "Guides the companion, not the feed."
     deed = "Always " + reading.action if reading.strength == "absolute" else reading.action.title()
     which = "every post" if reading.is_of_every_post else posts_of(reading)
+    if reading.examples:
+        deed, which = reading.action.title(), which.replace("about “", "on one story, “", 1)
     limits = [
         "clear matches only" if reading.strength == "mild" and reading.subject else "",
         "except " + ", ".join(map(exception_of, reading.exceptions)) if reading.exceptions else "",

@@ -21,6 +21,13 @@ class Place:
     """Goes on from there, with all that did not stand above that post."""
 
 
+@dataclass(frozen=True)
+class Marking:
+    marked: int
+    marking: int
+    """Its number, to undo it by. 0 if no post was marked."""
+
+
 _PLACE = TypeAdapter(Place)
 
 
@@ -49,6 +56,13 @@ class PlaceKeeper:
             self._db.set_state(_KEY, None)
         return self.get()
 
+    def mark_among(self, counted: Offered) -> Marking:
+        """The place stays, since these can be anywhere in the feed."""
+        with self._db.transaction():
+            post_ids, number = self.unread(counted), self._marks.latest() + 1
+            self._marks.mark(post_ids)
+        return Marking(len(post_ids), number if post_ids else 0)
+
     def follow(self, marker: Marker | None) -> Place:
         """The marker is Home's, so it says nothing of lists and hashtags."""
         if marker is None:
@@ -61,8 +75,9 @@ class PlaceKeeper:
     def has_marked(self) -> bool:
         return bool(self._marks.latest())
 
-    def undo_marking(self) -> None:
-        self._marks.take_back(self._marks.latest())
+    def undo_marking(self, number: int | None = None) -> None:
+        """By default, the latest."""
+        self._marks.take_back_only(self._marks.latest() if number is None else number)
 
     def clear(self) -> None:
         with self._db.transaction():

@@ -39,5 +39,16 @@ class Marks:
             f"UPDATE posts SET marking = ? WHERE id {IN_LIST}", self.latest() + 1, as_list(map(int, post_ids))
         )
 
+    def take_back_only(self, marking: int) -> None:
+        self._db.rows("UPDATE posts SET marking = 0 WHERE marking = ?", marking)
+
+    def loudest(self, post_ids: Iterable[str]) -> tuple[str, int]:
+        """Who wrote most of these, and how many."""
+        row = self._db.row(
+            f"SELECT handle, count(*) FROM posts WHERE id {IN_LIST} GROUP BY 1 ORDER BY 2 DESC",
+            as_list(map(int, post_ids)),
+        )
+        return (row[0], row[1]) if row else ("", 0)
+
     def take_back(self, since_marking: int) -> None:
         self._db.rows("UPDATE posts SET marking = 0 WHERE marking >= max(?, 1)", since_marking)

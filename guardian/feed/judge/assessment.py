@@ -9,6 +9,7 @@ import numpy as np
 from guardian.feed.judge import head
 from guardian.feed.judge.genre import Trial
 from guardian.feed.judge.learning import corrected
+from guardian.feed.judge.same_story import story_margins
 from guardian.feed.judge.space import parts_of
 from guardian.feed.judge.survey import Survey
 from guardian.store.corrections import Lesson
@@ -27,7 +28,7 @@ _EXCEPTION_HOLDS = -1.0  # Below even odds: when unsure, show.
 def judged_as(reading: Reading) -> str:
     """Changes only when the stored scores no longer answer this reading."""
     asked = reading.judged
-    return text_hash(json.dumps([asked.subject, asked.kind, _excepted_subjects(reading)]))[:12]
+    return text_hash(json.dumps([asked.subject, asked.kind, _excepted_subjects(reading), *asked.examples]))[:12]
 
 
 def exception_of(score: StoredScore, reading: Reading) -> str | None:
@@ -44,7 +45,8 @@ def claims_of(reading: Reading) -> list[str]:
 
 def first_scores(survey: Survey, reading: Reading) -> dict[str, StoredScore]:
     """From one embedding of each post."""
-    matches = head.to_score(head.first_margins(survey.lean(reading.judged.subject)))
+    subject = reading.judged.subject
+    matches = head.to_score(story_margins(survey, reading) if reading.examples else head.first_margins(survey.lean(subject)))
     for subject in _excepted_subjects(reading):
         excepted = head.to_score(head.first_margins(survey.lean(subject))) >= DOUBT
         matches = np.where(excepted, np.minimum(matches, DOUBT), matches)
@@ -85,6 +87,8 @@ class Assessment:
         }
         self._by_neighbours = head.fitted(survey.features, self._answers[self._claim])
         margins = head.margins_of(self._by_neighbours, self._lean, self._answers[self._claim])
+        if value.reading.examples:
+            margins = story_margins(survey, value.reading)
         self._untaught = head.to_score(margins)
         self._lessons = self._by_row(lessons)
         self._corrected = corrected(
@@ -104,6 +108,8 @@ class Assessment:
             for row in self._survey.window.rows_of[text].values()
             if row not in self._answers[claim]
         ]
+        if self._value.reading.examples:
+            return sorted(set(exceptions))
         with_text = slice(len(self._survey.window.hashes))
         if trial := self._trial.open_questions(self._lean[with_text]):
             return sorted(set(exceptions)) + trial

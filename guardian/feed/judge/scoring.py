@@ -8,10 +8,12 @@ from collections.abc import Collection, Mapping, Sequence
 from guardian.feed.judge.assessment import Assessment, claims_of, first_scores, judged_as
 from guardian.feed.judge.likeness import likeness_scores
 from guardian.feed.judge.survey import BATCH, CORRECTIONS_KEPT_IN_VIEW, Survey, Surveyor
+from guardian.feed.judge.window import Window
 from guardian.models.types import Entailer
 from guardian.store import Store
 from guardian.store.backlog import Backlog
 from guardian.store.corrections import Lesson
+from guardian.store.marks import Marks
 from guardian.store.posts import text_hash
 from guardian.store.scores import LIKENESS, StoredScore
 from guardian.store.work import Task
@@ -52,6 +54,14 @@ class Judge:
         if self._backlog.next(1, besides=[each.id for each in posts]):
             self._store.work.add("backlog")
         return tasks
+
+    def score_unread_now(self, value: Value) -> None:
+        """First scores without waiting for the worker, for those unread posts that are embedded already."""
+        posts = self._store.posts.by_ids({*Marks(self._store.db).latest_unread(), *value.reading.examples})
+        held = self._surveyor.spaces[0].vectors(Window.over(posts), embed_at_most=0)
+        ready = [each for each in posts if all(key in held for key in Window.over([each]).hashes)]
+        if survey := self._surveyor.quick(ready, embed_at_most=0):
+            self._save(value.id, first_scores(survey, value.reading), only_new=True)
 
     def refine(self, tasks: Sequence[Task]) -> Sequence[Task]:
         survey = self._surveyor.of_recent(EMBEDDED_IN_A_STEP // 2)

@@ -55,6 +55,10 @@ class Space:
         self._held: dict[str, Floats] = {}
         self.direction = lru_cache(maxsize=256)(self._direction)
 
+    @property
+    def width(self) -> int:
+        return len(self._chatter)
+
     def place(self, window: Window, embed_at_most: int, examples: Sequence[Floats] = ()) -> Floats | None:
         """Unit vectors from the feed's centre: a row for each passage, then the examples' rows.
 
@@ -63,7 +67,7 @@ class Space:
         held = self._held = self.vectors(window, embed_at_most)
         if len(held) < len(window.hashes):
             return None
-        rows = np.array([held[key] for key in window.hashes], dtype=np.float32).reshape(-1, len(self._chatter))
+        rows = np.array([held[key] for key in window.hashes], dtype=np.float32).reshape(-1, self.width)
         return self.centred(np.vstack([rows, *examples]), feed=rows)
 
     def centred(self, vectors: Floats, feed: Floats | None = None) -> Floats:

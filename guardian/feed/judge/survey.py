@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from itertools import count, islice
 
 import numpy as np
 
 from guardian.clock import Clock
-from guardian.feed.judge.space import Space
+from guardian.feed.judge.space import Space, unit
 from guardian.feed.judge.window import Window
 from guardian.models.types import Embedder, Floats
 from guardian.store import Store
@@ -32,6 +33,11 @@ class Survey:
     posts: dict[str, StoredPost]
     spaces: list[tuple[Space, float]]
     """Each with its weight."""
+
+    @cached_property
+    def multilingual(self) -> Floats:
+        """The features in the first space alone."""
+        return unit(self.features[:, : self.spaces[0][0].width])
 
     def lean(self, subject: str) -> Floats:
         """Each passage's cosine to the subject."""
@@ -59,7 +65,7 @@ class Surveyor:
         self._latest: dict[bool, tuple[str, Survey]] = {}
 
     def recent_posts(self) -> list[StoredPost]:
-        """The latest from Home and from elsewhere, and the corrected ones however old: the heads learn from those."""
+        """The latest from Home and from elsewhere, and the corrected ones and the values' examples, however old."""
         return self._store.posts.by_ids(self._recent_ids())
 
     def a_day_ago(self) -> datetime:
@@ -112,6 +118,7 @@ class Surveyor:
             *self._backlog.latest(at_home=True, limit=RECENT_AT_LEAST),
             *self._backlog.latest(at_home=False, limit=_RECENT_FROM_ELSEWHERE),
             *(each.post_id for each in self._store.corrections.newest(CORRECTIONS_KEPT_IN_VIEW) if each.post_id),
+            *(post_id for value in self._store.values.all() for post_id in value.reading.examples),
         }
 
     def _survey(self, posts: list[StoredPost], spaces: list[tuple[Space, float]], embed_at_most: int) -> Survey | None:
