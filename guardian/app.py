@@ -42,8 +42,11 @@ from guardian.companion.persona import PersonaFile
 from guardian.companion.planning.editing import PlanEditor
 from guardian.companion.planning.planner import Planner
 from guardian.companion.reflection import THE_USER, Reflector
+from guardian.demo import DEMO_VALUES
 from guardian.feed.account import Accounts, Identity
 from guardian.feed.briefing.briefer import Briefer
+from guardian.feed.briefing.catching_up import CatchingUp
+from guardian.feed.briefing.following import Following
 from guardian.feed.briefing.summaries import Summaries
 from guardian.feed.corrections import Corrector
 from guardian.feed.judge.scoring import Judge
@@ -131,6 +134,10 @@ class Guardian:
         self.unanswered, self.saved = Unanswered(store, verdicts, clock), Saved(store, verdicts)
         summaries = Summaries(store, self.model, models)
         self.briefer = Briefer(store, verdicts, self.surveyor.spaces, summaries, self.unanswered)
+        self.catching_up = CatchingUp(store, self.briefer, self.feed)
+        self.following = Following(store, self.values, judge, clock)
+        if home.demo:
+            self._give_the_demo_its_values()
 
         self.mind = Mind(THE_USER, store, clock, self.model, Auditor(models), models, settings.memory)
         self.index, self.retriever = self.mind.index, self.mind.retriever
@@ -229,6 +236,13 @@ class Guardian:
             self.index.vectors.clear()
             self.store.work.add("check_index")
             self.store.judge_again()
+
+    def _give_the_demo_its_values(self) -> None:
+        """Once, so that they stay away when the user removes them."""
+        with self.store.db.transaction():
+            if not (self.store.db.state("demo_values") or self.store.posts.last_id() or self.values.all()):
+                self.values.save_all(DEMO_VALUES)
+                self.store.db.set_state("demo_values", "given")
 
     def _add_companion(self) -> None:
         home, store, model, models, clock = self.home, self.store, self.model, self.models, self.clock

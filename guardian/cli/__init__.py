@@ -12,6 +12,7 @@ from guardian.cli import (
     account,
     answers,
     beliefs,
+    briefing,
     calendar,
     chat,
     commitments,
@@ -37,7 +38,7 @@ _HELP = """An AI companion and attention guardian that runs on your own computer
   guardian serve --demo
   guardian login mastodon.social
   guardian values add "No politics, please"
-  guardian sync && guardian feed
+  guardian sync && guardian briefing
   guardian chat
 """
 
@@ -46,7 +47,7 @@ cli = typer.Typer(
 )
 memory.memory.add_typer(imports.commands)
 for subject in (
-    *(server, account, values, feed, answers, saved, teaching, beliefs, chat, days),
+    *(server, account, values, briefing, feed, answers, saved, teaching, beliefs, chat, days),
     *(commitments, calendar, facts, memory, log, outlets, system, upkeep),
 ):
     cli.add_typer(subject.commands)

@@ -14,11 +14,16 @@ from connectors.mastodon.statuses import read_entry
 from connectors.mastodon.timeline import Page, SourceKind
 from connectors.post import Entry, Post
 from guardian.clock import Clock
+from policies.values import Reading, Value
 
 DEMO_ACCOUNT = Account(server="https://fiction.example", id="you", acct="you", access_token="")
 DEMO_PICTURES = f"{DEMO_ACCOUNT.server}/pictures/"
 """Pages load these from Guardian's own files."""
-_EARLIER_POSTS_EVERY = timedelta(minutes=11)
+DEMO_VALUES = (
+    Value("", "More birds", Reading("raise", "birds")),
+    Value("", "No politics", Reading("fold", "politics")),
+)
+_EARLIER_POSTS_EVERY = timedelta(minutes=6)
 _NEW_POSTS_EVERY = timedelta(minutes=1)
 
 
@@ -60,6 +65,7 @@ def _status(post: dict[str, Any], at: datetime, earlier: list[dict[str, Any]]) -
             {"shortcode": name, "url": f"{DEMO_PICTURES}{name}.svg"} for name in re.findall(r":(\w+):", post["says"])
         ],
         "visibility": post.get("visibility", "public"),
+        "language": post.get("language"),
         "spoiler_text": post.get("warning"),
         "in_reply_to_id": number - 1 if post.get("replies") else None,
         "mentions": [{"id": DEMO_ACCOUNT.id}] if "@you" in post["says"] else [],

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from connectors.errors import InputError
@@ -42,9 +42,18 @@ class Offered:
         byte, bit = divmod(int(post_id), 8)
         return byte < len(self.bits) and bool(self.bits[byte] >> bit & 1)
 
+    def latest_first(self) -> Iterator[str]:
+        for byte in range(len(self.bits) - 1, -1, -1):
+            if bits := self.bits[byte]:
+                yield from (str(8 * byte + bit) for bit in range(7, -1, -1) if bits >> bit & 1)
+
     def including(self, post_ids: Iterable[str]) -> "Offered":
         bits = bytearray(self.bits)
         for byte, bit in (divmod(int(each), 8) for each in post_ids):
             bits += bytes(max(0, byte + 1 - len(bits)))
             bits[byte] |= 1 << bit
         return Offered(bytes(bits))
+
+
+def cursor_of(post_ids: Iterable[str]) -> str:
+    return Offered().including(post_ids).cursor

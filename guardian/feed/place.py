@@ -56,10 +56,10 @@ class PlaceKeeper:
             self._db.set_state(_KEY, None)
         return self.get()
 
-    def mark_among(self, counted: Offered) -> Marking:
+    def mark_among(self, counted: Offered, last_id: int | None = None) -> Marking:
         """The place stays, since these can be anywhere in the feed."""
         with self._db.transaction():
-            post_ids, number = self.unread(counted), self._marks.latest() + 1
+            post_ids, number = self.unread(counted, last_id), self._marks.latest() + 1
             self._marks.mark(post_ids)
         return Marking(len(post_ids), number if post_ids else 0)
 

@@ -13,6 +13,7 @@ from guardian.web.api import (
     account,
     answers,
     beliefs,
+    briefing,
     browsers,
     calendar,
     chat,
@@ -40,7 +41,7 @@ from guardian.web.guard import Guard
 from guardian.web.running import Running
 
 _SUBJECTS = (
-    *(system, browsers, settings, account, values, feed, reactions, answers, saved, teaching),
+    *(system, browsers, settings, account, values, briefing, feed, reactions, answers, saved, teaching),
     *(memory, imports, chat, beliefs, days, commitments, reminders, calendar, facts, log, outlets, upkeep),
 )
 # FastAPI would send requests and errors to any collector that the environment names.

@@ -1,7 +1,7 @@
 """Following or muting a story. Either makes a value with an end, which has the story's posts as its examples."""
 
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Literal
 
 from guardian.clock import Clock
@@ -23,9 +23,9 @@ def sentence_for(story: Story, stance: Stance) -> str:
     return f"{stance.title()} the story “{words}”" if words else f"{stance.title()} one story"
 
 
-def value_on(story: Story, values: list[Value]) -> Value | None:
+def value_on(story: Story, values: list[Value], now: datetime) -> Value | None:
     """A story grows and loses the posts that were read, so it is known by those that a value has caught."""
-    for value in (each for each in values if each.reading.examples):
+    for value in (each for each in values if each.reading.examples and not _has_ended(each, now)):
         caught = sum(
             each.id in value.reading.examples or any(why.value_id == value.id for why in each.verdict.reasons)
             for each in story.posts
@@ -51,7 +51,7 @@ class Following:
         )
         with self._store.db.transaction():
             self._drop_ended()
-            earlier = value_on(story, self._values.all())
+            earlier = value_on(story, self._values.all(), self._clock.now())
             value = self._values.save(Value(earlier.id if earlier else "", sentence_for(story, stance), reading))
         # Until a new value has judged a post, the briefing can only count that post.
         self._judge.score_unread_now(value)
@@ -61,8 +61,12 @@ class Following:
         """Or stories would fill the Values page, and in time reach the limit."""
         now = self._clock.now()
         for value in self._values.all():
-            if value.reading.examples and value.reading.until and value.reading.until <= now:
+            if value.reading.examples and _has_ended(value, now):
                 self._values.remove(value.id)
+
+
+def _has_ended(value: Value, now: datetime) -> bool:
+    return value.reading.until is not None and value.reading.until <= now
 
 
 def _key_words(story: Story) -> str:

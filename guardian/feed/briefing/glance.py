@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal, TypeVar
 
-from guardian.feed.briefing.parts import Briefing, PersonalKind, Story
+from guardian.feed.briefing.parts import Briefing, PersonalKind, SharedLink, Story
 from policies.ranking import FeedPost
 from policies.words import counted, listed
 
@@ -23,6 +23,10 @@ HEADINGS: dict[Part, str] = {
     "links": "Links that several shared",
 }
 KINDS: dict[PersonalKind, str] = {"news": "News", "help": "Needs help", "question": "Asks"}
+FEW = 3
+"""So few posts are shown, and not counted by theme."""
+FLOOD = 10
+"""With so many of the rest, and a third of it, one account is named."""
 
 _Item = TypeVar("_Item")
 _EXCERPT_BYTES, _NAME_BYTES, _NAMES = 140, 32, 2
@@ -41,14 +45,17 @@ def arranged(briefing: Briefing) -> Briefing:
     )
 
 
-def posts_in(briefing: Briefing) -> dict[Part, list[FeedPost]]:
-    return {
+def ids_by_part(briefing: Briefing) -> dict[str, list[str]]:
+    """With `rest` and `all`."""
+    posts = {
         "needs_answer": briefing.needs_answer,
         "from_people": [each.post for each in briefing.from_people],
         "stories": [post for each in briefing.stories for post in each.posts],
         "raised": briefing.raised,
         "links": [post for each in briefing.links for post in each.posts],
     }
+    ids = {part: [each.id for each in some] for part, some in posts.items()} | {"rest": briefing.rest.post_ids}
+    return ids | {"all": list(dict.fromkeys(each for some in ids.values() for each in some))}
 
 
 def headline(briefing: Briefing) -> str:
@@ -89,6 +96,10 @@ def who_is_in(posts: Sequence[FeedPost]) -> str:
     people = list({each.handle: each for each in posts}.values())
     named = people if len(people) <= _NAMES + 1 else people[:_NAMES]
     return listed([*map(name_of, named), *([f"{len(people) - _NAMES} others"] if named is not people else [])])
+
+
+def title_of(link: SharedLink) -> str:
+    return shortened(link.title or link.url.partition("//")[2])
 
 
 def lead_of(story: Story) -> FeedPost | None:

@@ -46,7 +46,9 @@ def claims_of(reading: Reading) -> list[str]:
 def first_scores(survey: Survey, reading: Reading) -> dict[str, StoredScore]:
     """From one embedding of each post."""
     subject = reading.judged.subject
-    matches = head.to_score(story_margins(survey, reading) if reading.examples else head.first_margins(survey.lean(subject)))
+    matches = head.to_score(
+        story_margins(survey, reading) if reading.examples else head.first_margins(survey.lean(subject))
+    )
     for subject in _excepted_subjects(reading):
         excepted = head.to_score(head.first_margins(survey.lean(subject))) >= DOUBT
         matches = np.where(excepted, np.minimum(matches, DOUBT), matches)

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from guardian.feed.reader import Show
 from guardian.web.access import App
 from guardian.web.api.shapes import Paging, ShortText
+from guardian.web.pages.briefing import Within
 from guardian.web.pages.rendering import page
 
 router = APIRouter()
@@ -35,6 +36,7 @@ def feed(
     return page(
         *(request, app, "feed"),
         page=posts,
+        glance=app.catching_up.glance() if show == "unread" and not (q or cursor or resume) else None,
         show=show,
         q=q,
         cursor=cursor,
@@ -53,8 +55,9 @@ def post(
     app: App,
     post_id: str,
     markable: bool = False,
+    within: Within = "",
     shared: Annotated[list[str] | None, Query(max_length=1000)] = None,
 ) -> Response:
-    """`markable` and `shared` draw it again as it stood in the feed."""
+    """`markable`, `within` and `shared` draw it again as it stood in the feed."""
     item = replace(app.feed.post(post_id), also_shared=tuple(app.feed.posts(shared or ())))
-    return page(request, app, "post", item=item, markable=markable, place=app.feed.place.get())
+    return page(request, app, "post", item=item, markable=markable, within=within, place=app.feed.place.get())

@@ -13,12 +13,16 @@ from guardian.app import Guardian
 from guardian.clock import Clock
 from guardian.companion.commitments.wording import day_in_words, lead_in_words
 from guardian.companion.drift import is_a_question_of_drift
+from guardian.feed.briefing import glance
+from guardian.feed.briefing.following import sentence_for, value_on
+from guardian.feed.offered import cursor_of
 from guardian.feed.values import is_judging
 from guardian.web.guard import CONTENT_POLICY
 from guardian.web.pages.pictures import Pictures
 from guardian.web.wording import SETTING_LABELS, in_page_words, labelled
 from policies.disclosure import FIXED_TEXT
 from policies.wording import DONE, STAGES, meaning_of
+from policies.words import counted
 
 _NEAR_DAYS = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
 
@@ -31,6 +35,9 @@ _templates = Environment(
 )
 _templates.globals.update(DONE=DONE, FIXED_TEXT=FIXED_TEXT, STAGES=STAGES, SETTING_LABELS=SETTING_LABELS)
 _templates.globals.update(day_in_words=day_in_words, lead_in_words=lead_in_words)
+_templates.globals.update(
+    brief=glance, counted=counted, cursor_of=cursor_of, sentence_for=sentence_for, value_on=value_on
+)
 _templates.tests["a_question_of_drift"] = is_a_question_of_drift
 _templates.filters["verbatim"] = lambda text: Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 _templates.filters["with_code"] = lambda text: _templates.filters["verbatim"](in_page_words(text))

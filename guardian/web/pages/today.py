@@ -1,4 +1,4 @@
-"""A day's plan and digest, the week, and the first run."""
+"""A day's briefing, plan and digest, the week, and the first run."""
 
 from datetime import timedelta
 
@@ -26,6 +26,9 @@ def today(request: Request, app: App, day: str = "today") -> Response:
     return page(
         *(request, app, "today"),
         day=shown,
+        glance=app.catching_up.glance() if shown == present else None,
+        saved=app.saved.all() if shown == present else [],
+        attention=app.planner.attention(),
         day_before=shown - _A_DAY,
         day_after=shown + _A_DAY,
         digest=digest,

@@ -1,10 +1,12 @@
 // Sends each form with `data-api="METHOD /path"` to the API. Then it redraws the part of the page that the form is in,
 // unless `data-then` says to go elsewhere or save the answer, or `data-report` puts the answer into words. Then
-// `data-redraws` may name a part to redraw.
+// `data-redraws` may name a part to redraw. With `data-undo="METHOD /path"`, `data-done` comes with an offer to undo.
+// Both may name fields of the answer, as `{id}`.
 
 import { agree, call } from "./api.js";
 import { fieldAt, fieldsOf } from "./fields.js";
 import { announce, mark, refresh, tell, underWay, unsaved } from "./parts.js";
+import { offerUndo } from "./undo.js";
 
 const WANTED = { number: "Enter a number.", time: "Enter a time of day.", date: "Enter a date.", "datetime-local": "Enter a date and a time.", file: "Choose a file." };
 
@@ -50,8 +52,10 @@ async function save(response, name) {
   return `Your browser is saving ${link.download}.`;
 }
 
+const filledIn = (text, answer) => text.replace(/{(\w+)}/g, (_, key) => [answer[key]].flat().join(" "));
+
 async function send(form, submitter) {
-  const { api, then, report, redraws, done, name, confirm: question } = form.dataset;
+  const { api, then, report, redraws, done, undo, name, confirm: question } = form.dataset;
   const [method, path] = api.split(" ");
   if (question) agree(question);
   const body = form.querySelector("[type=file]:not([name])")?.files[0] ?? (await fieldsOf(form, submitter));
@@ -62,10 +66,12 @@ async function send(form, submitter) {
   if (report) {
     const answer = await response.json();
     if (redraws) await refresh(document.getElementById(redraws));
-    return report.replace(/{(\w+)}/g, (_, key) => [answer[key]].flat().join(" "));
+    return filledIn(report, answer);
   }
   await refresh(form.closest("[data-part]") ?? document.querySelector("main"));
-  announce(done);
+  if (!undo) return announce(done);
+  const answer = await response.json();
+  offerUndo(filledIn(done, answer), filledIn(undo, answer));
 }
 
 document.addEventListener("submit", (event) => {

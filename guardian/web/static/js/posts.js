@@ -1,12 +1,13 @@
-// j and k move between posts, o opens one, w asks why, m marks the place, and / searches.
+// j and k move between posts and the briefing's items, o opens one, w asks why, s saves it, e is done with it, u undoes
+// that, m marks the place, and / searches.
 
 import { call } from "./api.js";
 import { attempt } from "./forms.js";
 import { announce, refresh } from "./parts.js";
 
 function move(step) {
-  const posts = [...document.querySelectorAll("main .post:not(.post .post)")].filter((post) => post.checkVisibility());
-  const current = posts.findIndex((post) => post.contains(document.activeElement));
+  const posts = [...document.querySelectorAll("main :is(.brief, .post:not(.post .post))")].filter((post) => post.checkVisibility());
+  const current = posts.findLastIndex((post) => post.contains(document.activeElement));
   const next = current < 0 ? posts.find((post) => post.getBoundingClientRect().top >= 0) : posts[current + step];
   const target = next ?? (step > 0 ? document.querySelector("#end :is(a, button)") : null);
   target?.focus({ preventScroll: true, focusVisible: true });
@@ -15,18 +16,24 @@ function move(step) {
 
 // A post can hold others that shared the same link, and their controls are not its own.
 function inPost(selector) {
-  const post = document.activeElement.closest(".post");
-  return [...(post?.querySelectorAll(selector) ?? [])].find((each) => each.closest(".post") === post);
+  const post = document.activeElement.closest(".post, .brief");
+  return [...(post?.querySelectorAll(selector) ?? [])].find((each) => each.closest(".post, .brief") === post);
 }
 
 const KEYS = {
   j: () => move(1),
   k: () => move(-1),
-  o: () => (inPost("details:is(.folded, .cover):not([open]) > summary") ?? inPost(".folded > summary, .cover > summary"))?.click(),
+  o: () => (inPost("details:is(.folded, .cover):not([open]) > summary") ?? inPost(".folded > summary, .cover > summary, .opens > summary"))?.click(),
   w: () => {
     inPost(".folded")?.toggleAttribute("open", true);
     inPost(".why > summary")?.click();
   },
+  s: () => inPost(".save")?.click(),
+  e: () => {
+    const item = document.activeElement.closest(".brief");
+    item?.querySelector(".done")?.click();
+  },
+  u: () => document.querySelector("#undo .undo")?.click(),
   m: () => {
     inPost(".mark")?.focus();
     inPost(".mark")?.click();
@@ -45,7 +52,7 @@ const allPosts = () => [...document.querySelectorAll(".post")];
 
 // The order may have changed since this page was drawn, so the page says what stood above the post.
 async function markPlace(form) {
-  const [ids, { id }] = [allPosts().map((each) => each.dataset.id), form.closest(".post").dataset];
+  const [ids, { id }] = [allPosts().filter((each) => !each.closest(".brief")).map((each) => each.dataset.id), form.closest(".post").dataset];
   const cursor = document.getElementById("cursor")?.value;
   await call("PUT", "/feed/place", { post_id: id, cursor, above: ids.slice(0, ids.indexOf(id)) });
   for (const mark of document.querySelectorAll(".mark")) mark.ariaPressed = form.contains(mark);
