@@ -81,7 +81,8 @@ def serving(texts: Sequence[str] = (), **settings: str) -> Iterator[Served]:
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder), demo=True)
         headers = {"Authorization": f"Bearer {home.api_token()}"}
-        _save(texts, Store(home.data), DEMO_ACCOUNT)
+        _save(texts, store := Store(home.data), DEMO_ACCOUNT)
+        store.db.set_state("demo_values", "given")  # Each benchmark states its own.
         command = [Path(sys.executable).with_name("guardian"), "serve", "--demo", "--port", "0", "--no-browser"]
         env = os.environ | {f"GUARDIAN_{name.upper()}": value for name, value in (settings | {"home": folder}).items()}
         with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:

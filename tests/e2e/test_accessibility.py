@@ -6,6 +6,7 @@ from tests.support.posts import settle
 PAGES = ["/", "/week", "/welcome", "/feed", "/feed?q=nothing", "/values", "/values/corrections", "/preview?value_id=1"]
 PAGES += [
     "/values/charts",
+    "/saved",
     "/commitments",
     "/chat",
     "/memory",
@@ -20,7 +21,8 @@ PAGES += [f"/settings/{subject}" for subject in ("account", "feed", "companion",
 # Every post has the same panel, and axe takes long over forty of them.
 OPEN_ALL = """
     document.querySelectorAll('.why').forEach((each, index) => index > 2 && each.remove());
-    document.querySelectorAll('details').forEach((each) => { each.removeAttribute('name'); each.open = true; });
+    document.querySelectorAll('details').forEach((each) => each.removeAttribute('name'));
+    document.querySelectorAll('details:not([data-load])').forEach((each) => { each.open = true; });
 """
 
 
@@ -44,6 +46,7 @@ def test_axe_finds_nothing_serious_on_any_page(visit, open_app, model, theme, wi
     app.syncer.sync()
     for statement in ("No election", "More waxwings", "Keep your replies short"):
         app.values.state(statement)
+    app.saved.save("1")
     app.corrections.correct("3", "fold", because="Too dark")
     model.replies = ["I am a real human being.", "You are worried about the dentist."]
     for message in (

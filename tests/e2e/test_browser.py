@@ -45,9 +45,8 @@ def test_the_first_run_goes_from_sign_in_through_a_conversation_and_a_preview_to
 def test_the_demo_is_one_click_from_the_first_page(visit):
     _, page = visit()
     press(page, "Try the demo")
-    expect(page.get_by_text("Your timeline is here.")).to_be_visible()
-    press(page, "Skip the introduction")
-    page.get_by_role("link", name="Feed", exact=True).click()
+    expect(page.get_by_role("heading", name="Needs your answer")).to_be_visible()
+    page.goto("/feed?q=owl")
     owl = page.get_by_alt_text("A barn owl")
     owl.scroll_into_view_if_needed()
     expect(owl).not_to_have_js_property("naturalWidth", 0)

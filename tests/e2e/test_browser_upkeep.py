@@ -70,10 +70,10 @@ def test_what_is_exported_from_the_demo_restores_into_an_empty_guardian(visit):
     page.get_by_role("link", name="Restore from an archive").click()
     page.get_by_label("An archive").set_input_files(archive)
     press(page, "Restore")
-    expect(page.get_by_text("Restored. Values: 1.")).to_be_visible()
+    expect(page.get_by_text("Restored. Values: 3.")).to_be_visible()
     page.get_by_label("A file of values").set_input_files(values)
     press(page, "Import")
-    expect(page.get_by_text("Added: 0. Updated: 0. Unchanged: 1.")).to_be_visible()
+    expect(page.get_by_text("Added: 0. Updated: 0. Unchanged: 3.")).to_be_visible()
 
 
 def test_a_click_favourites_on_the_users_server_and_filter_sync_is_turned_on_in_settings(visit, mastodon):

@@ -10,11 +10,12 @@ from dataclasses import replace
 from typing import Literal, TypeVar
 
 from guardian.feed.briefing.parts import Briefing, PersonalKind, SharedLink, Story
+from policies.languages import language_of
 from policies.ranking import FeedPost
 from policies.words import counted, listed
 
 Part = Literal["needs_answer", "from_people", "stories", "raised", "links"]
-FIRST: dict[Part, int] = {"needs_answer": 3, "from_people": 4, "stories": 4, "raised": 3, "links": 2}
+FIRST: dict[Part, int] = {"needs_answer": 3, "from_people": 3, "stories": 4, "raised": 3, "links": 2}
 HEADINGS: dict[Part, str] = {
     "needs_answer": "Needs your answer",
     "from_people": "From your people",
@@ -29,8 +30,9 @@ FLOOD = 10
 """With so many of the rest, and a third of it, one account is named."""
 
 _Item = TypeVar("_Item")
-_EXCERPT_BYTES, _NAME_BYTES, _NAMES = 140, 32, 2
-"""Bytes follow reading time across scripts better than letters or spaces do."""
+_EXCERPT_WORDS, _EXCERPT_BYTES, _NAME_BYTES, _NAMES = 24, 150, 32, 2
+"""Bytes, for scripts that put no spaces between words."""
+_LEADS_TRIED = 8
 _ADDRESS, _ADDRESSED_TO = re.compile(r"https?://(?:www\.)?([^/\s]+)\S*"), re.compile(r"^(?:@\S+\s+)+")
 _SHORTCODE = re.compile(r":(\w+):")
 
@@ -80,8 +82,9 @@ def excerpt(item: FeedPost) -> str:
 
 def shortened(text: str, most_bytes: int = _EXCERPT_BYTES) -> str:
     """To one line."""
-    text = " ".join(text.split())
-    if len(text.encode()) <= most_bytes:
+    words = text.split()
+    text = " ".join(words[: _EXCERPT_WORDS + 1])
+    if len(words) <= _EXCERPT_WORDS and len(text.encode()) <= most_bytes:
         return text
     cut = text.encode()[:most_bytes].decode(errors="ignore")
     whole_words = cut.rpartition(" ")[0]
@@ -103,9 +106,11 @@ def title_of(link: SharedLink) -> str:
 
 
 def lead_of(story: Story) -> FeedPost | None:
-    """The clearest post that says more than the title."""
+    """The clearest post that says more than the title, and in the first post's language if there is one."""
     start = " ".join(story.title.split()).rstrip("….")[:40]
-    return next((each for each in story.posts if not each.post.covered_by and start not in excerpt(each)), None)
+    others = [each for each in story.posts[:_LEADS_TRIED] if not each.post.covered_by and start not in excerpt(each)]
+    language = language_of(story.posts[0].post)
+    return next((each for each in others if language_of(each.post) == language), next(iter(others), None))
 
 
 def _without_emoji(text: str, item: FeedPost) -> str:

@@ -1,7 +1,7 @@
 """Judges a value that has examples: is a passage on the same story as they are?
 
-The entailment model would say yes to the story's whole subject, so it is not asked. A passage counts by its closeness to
-the examples in the multilingual space, and by the words that it shares with them and with little else.
+The entailment model would say yes to the story's whole subject, so it is not asked. A passage counts by its closeness
+to the examples in the multilingual space, and by the words that it shares with them and with little else.
 """
 
 from collections import Counter

@@ -12,6 +12,8 @@ VOTE = "The senate passed the election bill, and the president is expected to ve
 @pytest.fixture
 def app(open_app, real_models):
     app = open_app(models=real_models, demo=True)
+    for value in app.values.all():
+        app.values.remove(value.id)
     app.syncer.sync()
     return app
 

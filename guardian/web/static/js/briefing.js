@@ -39,11 +39,15 @@ document.addEventListener("redrawn", () => {
 
 let timer;
 
-// What can be read never moves: only a briefing with nothing in it yet is drawn again unasked.
+const SORTED = ".briefs:not(#brief-needs_answer, #brief-rest)";
+
+// What can be read never moves, so a briefing is drawn again unasked only while nothing in it is sorted yet.
+// After that, activity.js offers the redraw.
 function watch() {
   clearTimeout(timer);
   const briefing = document.getElementById("briefing");
-  if (briefing?.matches("[data-pending]:not(:has(li.brief, [open]))")) timer = setTimeout(ask, WHILE_EMPTY, redrawIfChanged);
+  if (briefing?.matches("[data-pending]")) briefing.closest("main").dataset.stale = "";
+  if (briefing?.matches(`[data-pending]:not(:has(${SORTED}))`)) timer = setTimeout(ask, WHILE_EMPTY, redrawIfChanged);
   else if (briefing?.matches("[data-summarising]")) timer = setTimeout(ask, FOR_SUMMARIES, addSummaries);
 }
 
@@ -58,7 +62,7 @@ async function ask(take) {
 
 async function redrawIfChanged(fresh, present) {
   const headline = (each) => each.querySelector(".headline").textContent;
-  if (headline(fresh) === headline(present) && !fresh.querySelector("li.brief:not(#brief-rest *)")) return;
+  if (headline(fresh) === headline(present) && !fresh.querySelector(SORTED)) return;
   if (!present.querySelector("[open]")) await refresh(present);
 }
 
