@@ -91,7 +91,6 @@ def test_a_post_that_is_drawn_again_keeps_the_others_who_shared_its_link(visit):
     app, page = visit()
     _, outer = receive(app, "See https://news.example/herons", "Look at https://news.example/herons")
     page.goto("/feed")
-    for key in ("j", "w"):
-        page.keyboard.press(key)
+    page.locator(f"#post-{outer}").press("w")
     press(page.locator(".why[open]"), "Raise it")
     expect(page.locator(f"#post-{outer}.raise .post")).to_have_count(1)
