@@ -23,7 +23,8 @@ _stems = lru_cache(maxsize=8192)(stems)
 
 
 def story_margins(survey: Survey, reading: Reading) -> Numbers:
-    texts, margins = survey.window.texts, np.full(len(survey.features), -_SURE)
+    texts = survey.window.texts
+    margins: Numbers = np.full(len(survey.features), -_SURE)
     examples = [survey.posts[each] for each in reading.examples if each in survey.posts]
     rows = sorted({row for each in examples for row in survey.rows_of_post[each.id]})
     if not rows:  # They have expired, and only the key words are left.
@@ -33,7 +34,7 @@ def story_margins(survey: Survey, reading: Reading) -> Numbers:
 
     closeness = survey.multilingual @ unit(survey.multilingual[rows].mean(axis=0))
     closeness[: len(texts)] += _WORDS_WEIGHT * _by_words(texts, rows)
-    margins = np.clip(_SLOPE * (closeness.astype(float) - _SAME_STORY), -_SURE, _SURE)
+    margins[:] = np.clip(_SLOPE * (closeness.astype(float) - _SAME_STORY), -_SURE, _SURE)
     links = {link_key(each.post.link) for each in examples} - {None}
     for each in survey.posts.values():
         if each.id in reading.examples or (links and link_key(each.post.link) in links):
