@@ -84,7 +84,7 @@ def test_a_key_acts_on_the_post_in_focus_and_not_on_one_within_it(visit):
     _, outer = receive(app, "See https://news.example/herons", "Look at https://news.example/herons")
     page.goto("/feed")
     expect(page.locator(".post .post")).to_have_count(1)
-    for key in ("j", "w"):
+    for key in ("j", "j", "w"):  # The briefing has the link first.
         page.keyboard.press(key)
     assert page.locator(".why[open]").evaluate("(why) => why.closest('.post').id") == f"post-{outer}"
 

@@ -109,9 +109,11 @@ class ValueChange(_Posts):
     until: datetime | None = None
     """With no offset, these are in the user's time zone."""
     strict: bool = False
+    examples: tuple[str, ...] = ()
+    """Ignored, so that a reading can be sent back as it came. Following or muting a story sets them."""
 
     @property
     def of_reading(self) -> dict[str, Any]:
-        parts = {name: getattr(self, name) for name in self.model_fields_set - {"statement", "value_id"}}
+        parts = {name: getattr(self, name) for name in self.model_fields_set - {"statement", "value_id", "examples"}}
         exceptions = tuple(each if isinstance(each, str) else Description(**dict(each)) for each in self.exceptions)
         return parts | ({"exceptions": exceptions} if "exceptions" in parts else {})

@@ -1,5 +1,6 @@
 // Loads what is opened in the briefing, and fills in what was not ready when it was drawn.
 
+import { call } from "./api.js";
 import { element, fetchPart, refresh } from "./parts.js";
 
 const [WHILE_EMPTY, FOR_SUMMARIES] = [2000, 8000];
@@ -71,4 +72,6 @@ function addSummaries(fresh, present) {
   present.toggleAttribute("data-summarising", "summarising" in fresh.dataset);
 }
 
+// The demo should not open empty, even with the schedule off.
+if (document.querySelector("#briefing[data-fetches]")) call("POST", "/sync").catch(() => {});
 watch();
