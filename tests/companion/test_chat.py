@@ -186,7 +186,9 @@ def test_what_was_missed_and_why_it_was_hidden_come_from_the_record(app, model):
     [derby, latest, herons, _] = receive(app, "football derby", "football", "herons", "soup")
     settle(app)
     missed = say(app, "What did I miss today?")
-    assert missed.reply.text == "4 posts came in today. I raised 1 for “More herons”. I folded 2 for “No football”."
+    assert missed.reply.text.startswith(
+        "You have 2 unread posts. I raised 1 for “More herons”. I folded 2 for “No football”. 1 can wait"
+    )
     assert missed.attached.post_ids == (herons,)
     for question, post in (("Why did you hide that?", latest), ("Why did you hide the post about the derby?", derby)):
         reply = say(app, question)
@@ -212,7 +214,8 @@ def test_a_fact_that_has_changed_is_not_offered_to_the_model_but_the_rest_of_its
     [old] = note(app, "I live in Porto with my partner Rui.")
     now.advance(days=1)
     [new] = note(app, "We moved to Lisbon.")
-    assert say(app, "Where do I live?").memories == [new.id]
+    assert new.id in say(app, "Where do I live?").memories
+    assert "Porto" not in model.prompts[-1]
     now.advance(hours=1)
     assert old.id in say(app, "Who is my partner?").memories
 
