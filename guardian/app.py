@@ -49,8 +49,8 @@ from guardian.companion.reflection import THE_USER, Reflector
 from guardian.demo import DEMO_VALUES
 from guardian.feed.account import Accounts, Identity
 from guardian.feed.briefing.briefer import Briefer
-from guardian.feed.briefing.catching_up import CatchingUp
 from guardian.feed.briefing.following import Following
+from guardian.feed.briefing.glancer import Glancer
 from guardian.feed.briefing.summaries import Summaries
 from guardian.feed.corrections import Corrector
 from guardian.feed.judge.scoring import Judge
@@ -142,7 +142,7 @@ class Guardian:
         self.unanswered, self.saved = Unanswered(store, verdicts, clock), Saved(store, verdicts)
         summaries = Summaries(store, self.model, models)
         self.briefer = Briefer(store, verdicts, self.surveyor.spaces, summaries, self.unanswered)
-        self.catching_up = CatchingUp(store, self.briefer, self.feed)
+        self.glancer = Glancer(store, self.briefer, self.feed)
         self.following = Following(store, self.values, judge, clock)
         if home.demo:
             self._give_the_demo_its_values()

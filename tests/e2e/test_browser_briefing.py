@@ -91,8 +91,8 @@ def test_a_post_that_is_on_the_page_twice_is_corrected_and_saved_in_both_places(
 def test_a_summary_appears_when_it_is_ready_and_is_marked(visited, monkeypatch):
     app, page = visited
     a_small_day(app)
-    glance = app.catching_up.glance()
-    monkeypatch.setattr(app.catching_up, "glance", lambda: replace(glance, summarising=True))
+    glance = app.glancer.glance()
+    monkeypatch.setattr(app.glancer, "glance", lambda: replace(glance, summarising=True))
     page.clock.install()
     page.goto("/")
     expect(page.locator(".story")).to_have_count(2)

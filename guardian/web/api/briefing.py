@@ -97,7 +97,7 @@ class Span(Body):
 @router.get("/briefing")
 def get_briefing(app: App) -> Briefing:
     """All that is unread, in brief. It never waits for a model."""
-    seen = app.catching_up.glance()
+    seen = app.glancer.glance()
     briefing, rest = seen.briefing, seen.briefing.rest
     return Briefing(
         headline=glance.headline(briefing),
@@ -126,7 +126,7 @@ def get_briefing(app: App) -> Briefing:
 @router.get("/briefing/posts")
 def open_posts(app: App, paging: Paging, counted: str) -> Listing[Post]:
     """Of a theme, a link or a part."""
-    page = app.catching_up.page_of(Offered.from_cursor(counted), paging.limit, paging.cursor)
+    page = app.glancer.page_of(Offered.from_cursor(counted), paging.limit, paging.cursor)
     return Listing(items=list(map(Post.of, page.items)), next=page.next)
 
 
@@ -143,14 +143,14 @@ def mark_as_unread(app: App, marking: Annotated[int, Path(ge=0, lt=2**63)]) -> N
 
 @router.get("/briefing/stories/{post_id}")
 def open_story(app: App, post_id: str) -> Story:
-    return _story(app, app.catching_up.story_with(post_id))
+    return _story(app, app.glancer.story_with(post_id))
 
 
 @router.put("/briefing/stories/{post_id}/{stance}")
 def follow_or_mute(app: App, post_id: str, stance: Stance, body: Span | None = None) -> Value:
     """Makes a value that ends by itself. To stop sooner, remove the value."""
     days = body.days if body else USUAL_DAYS
-    return described(app, app.following.take(app.catching_up.story_with(post_id), stance, days))
+    return described(app, app.following.take(app.glancer.story_with(post_id), stance, days))
 
 
 def _brief(posts: Iterable[FeedPost]) -> list[BriefPost]:

@@ -18,20 +18,20 @@ _OPENED_AT_ONCE = 15
 
 @router.get("/briefing")
 def briefing(request: Request, app: App) -> Response:
-    return page(request, app, "briefing", glance=app.catching_up.glance())
+    return page(request, app, "briefing", glance=app.glancer.glance())
 
 
 @router.get("/briefing/posts")
 def opened(
     request: Request, app: App, counted: str, within: Within = "", first: ShortText = "", cursor: str | None = None
 ) -> Response:
-    posts = app.catching_up.page_of(Offered.from_cursor(counted), _OPENED_AT_ONCE, cursor, first)
+    posts = app.glancer.page_of(Offered.from_cursor(counted), _OPENED_AT_ONCE, cursor, first)
     return page(request, app, "briefing_posts", page=posts, within=within)
 
 
 @router.get("/briefing/{part}")
 def more(request: Request, app: App, part: Part, skip: Annotated[int, Query(ge=0, le=10**6)] = 0) -> Response:
-    glance = app.catching_up.glance()
+    glance = app.glancer.glance()
     return page(request, app, "briefing_more", glance=glance, part=part, skip=skip, upto=skip + _OPENED_AT_ONCE)
 
 

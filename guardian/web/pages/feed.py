@@ -36,7 +36,7 @@ def feed(
     return page(
         *(request, app, "feed"),
         page=posts,
-        glance=app.catching_up.glance() if show == "unread" and not (q or cursor or resume) else None,
+        glance=app.glancer.glance() if show == "unread" and not (q or cursor or resume) else None,
         show=show,
         q=q,
         cursor=cursor,

@@ -26,7 +26,7 @@ def today(request: Request, app: App, day: str = "today") -> Response:
     return page(
         *(request, app, "today"),
         day=shown,
-        glance=app.catching_up.glance() if shown == present else None,
+        glance=app.glancer.glance() if shown == present else None,
         saved=app.saved.all() if shown == present else [],
         attention=app.planner.attention(),
         day_before=shown - _A_DAY,

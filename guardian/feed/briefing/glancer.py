@@ -27,7 +27,7 @@ class Glance:
     summarising: bool
 
 
-class CatchingUp:
+class Glancer:
     def __init__(self, store: Store, briefer: Briefer, feed: FeedReader) -> None:
         self._store, self._briefer, self._feed = store, briefer, feed
 
