@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from connectors.errors import UnavailableError
 from tests.support.browsers import press
 from tests.support.mastodon_stub import TOKEN, MastodonStub
-from tests.support.posts import MARKUP, hostile_status, make_post, receive
+from tests.support.posts import MARKUP, hostile_status, make_post, receive, settle
 from tests.support.processes import wait_for
 
 
@@ -36,8 +36,11 @@ def test_the_first_run_goes_from_sign_in_through_a_conversation_and_a_preview_to
     expect(page.locator(".flip", has_text="the government lost")).to_contain_text("Folded")
     assert app.values.all() == []
     press(page, "Keep these, and read my feed")
-    expect(page.get_by_text("You're caught up.")).to_be_visible()
+    expect(page.get_by_role("heading", name="Briefing")).to_be_visible()
     assert page.get_by_text("Not judged yet").count() == 0
+    settle(app)  # The close reading may have gone on when the page was drawn.
+    page.reload()
+    expect(page.get_by_text("You're caught up.")).to_be_visible()
     assert [value.statement for value in app.values.all()] == ["More herons", "Less politics"]
     assert app.memory.biography.get().text.startswith("I teach.")
 

@@ -15,7 +15,8 @@ Stance = Literal["follow", "mute"]
 USUAL_DAYS, MOST_DAYS = 3, 30
 _KEY_WORDS = 3
 # The sentence is remembered as the user's and may reach a prompt, so a poster gets no more than plain words into it.
-_PLAIN_WORD = re.compile(r"[^\W_][\w'\u2019-]{0,23}")
+_PLAIN_WORD = r"[^\W_][\w'\u2019-]{0,19}"
+_ONE_OR_TWO = re.compile(f"{_PLAIN_WORD}(?: {_PLAIN_WORD})?")
 
 
 def sentence_for(story: Story, stance: Stance) -> str:
@@ -70,5 +71,5 @@ def _has_ended(value: Value, now: datetime) -> bool:
 
 
 def _key_words(story: Story) -> str:
-    words = dict.fromkeys(word for each in story.key_words for word in each.removeprefix("#").split())
-    return ", ".join(list(filter(_PLAIN_WORD.fullmatch, words))[:_KEY_WORDS])
+    words = dict.fromkeys(each.removeprefix("#") for each in story.key_words)
+    return ", ".join(list(filter(_ONE_OR_TWO.fullmatch, words))[:_KEY_WORDS])

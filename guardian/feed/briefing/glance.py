@@ -1,6 +1,6 @@
 """What a briefing shows before anything is opened. The page and the command both go by this.
 
-With every part full, it comes to about 550 words.
+With every part full, it comes to under 600 words.
 """
 
 import re
@@ -34,6 +34,7 @@ _EXCERPT_WORDS, _EXCERPT_BYTES, _NAME_BYTES, _NAMES = 24, 150, 32, 2
 """Bytes, for scripts that put no spaces between words."""
 _LEADS_TRIED = 8
 _ADDRESS, _ADDRESSED_TO = re.compile(r"https?://(?:www\.)?([^/\s]+)\S*"), re.compile(r"^(?:@\S+\s+)+")
+_WHOLE_SENTENCES = re.compile(r"^.*[.!?](?= )")
 _SHORTCODE = re.compile(r":(\w+):")
 
 
@@ -87,7 +88,9 @@ def shortened(text: str, most_bytes: int = _EXCERPT_BYTES) -> str:
     if len(words) <= _EXCERPT_WORDS and len(text.encode()) <= most_bytes:
         return text
     cut = text.encode()[:most_bytes].decode(errors="ignore")
-    whole_words = cut.rpartition(" ")[0]
+    sentences, whole_words = "".join(_WHOLE_SENTENCES.findall(cut)), cut.rpartition(" ")[0]
+    if 3 * len(sentences) > 2 * len(cut):
+        return f"{sentences} …"
     return (whole_words if 2 * len(whole_words) > len(cut) else cut).rstrip(" ,;:.") + "…"
 
 
