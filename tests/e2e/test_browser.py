@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from connectors.errors import UnavailableError
 from tests.support.browsers import press
 from tests.support.mastodon_stub import TOKEN, MastodonStub
-from tests.support.posts import MARKUP, hostile_status, make_post, receive
+from tests.support.posts import MARKUP, hostile_status, make_post, receive, settle
 from tests.support.processes import wait_for
 
 
@@ -36,8 +36,11 @@ def test_the_first_run_goes_from_sign_in_through_a_conversation_and_a_preview_to
     expect(page.locator(".flip", has_text="the government lost")).to_contain_text("Folded")
     assert app.values.all() == []
     press(page, "Keep these, and read my feed")
-    expect(page.get_by_text("You're caught up.")).to_be_visible()
+    expect(page.get_by_role("heading", name="Briefing")).to_be_visible()
     assert page.get_by_text("Not judged yet").count() == 0
+    settle(app)  # The close reading may have gone on when the page was drawn.
+    page.reload()
+    expect(page.get_by_text("You're caught up.")).to_be_visible()
     assert [value.statement for value in app.values.all()] == ["More herons", "Less politics"]
     assert app.memory.biography.get().text.startswith("I teach.")
 
@@ -45,9 +48,8 @@ def test_the_first_run_goes_from_sign_in_through_a_conversation_and_a_preview_to
 def test_the_demo_is_one_click_from_the_first_page(visit):
     _, page = visit()
     press(page, "Try the demo")
-    expect(page.get_by_text("Your timeline is here.")).to_be_visible()
-    press(page, "Skip the introduction")
-    page.get_by_role("link", name="Feed", exact=True).click()
+    expect(page.get_by_role("heading", name="Needs your answer")).to_be_visible()
+    page.goto("/feed?q=owl")
     owl = page.get_by_alt_text("A barn owl")
     owl.scroll_into_view_if_needed()
     expect(owl).not_to_have_js_property("naturalWidth", 0)
@@ -85,7 +87,7 @@ def test_a_key_acts_on_the_post_in_focus_and_not_on_one_within_it(visit):
     _, outer = receive(app, "See https://news.example/herons", "Look at https://news.example/herons")
     page.goto("/feed")
     expect(page.locator(".post .post")).to_have_count(1)
-    for key in ("j", "w"):
+    for key in ("j", "j", "w"):  # The briefing has the link first.
         page.keyboard.press(key)
     assert page.locator(".why[open]").evaluate("(why) => why.closest('.post').id") == f"post-{outer}"
 
