@@ -1,4 +1,4 @@
-"""Stories among real posts: how many are found, what is wrongly put into them, and how long the briefing takes.
+"""Stories among real posts: how many are found, what is wrongly put into them, and how long the briefing is and takes.
 
     python benchmarks/briefing.py TASKS [--half held_out] [--speed]
 
@@ -20,9 +20,11 @@ from harness import guardian_with, settle
 
 from connectors.post import Post
 from guardian.app import Guardian
+from guardian.cli.briefing import in_words
 from guardian.feed.briefing.parts import Story
 from guardian.feed.gists import gists_of
 from guardian.models.kit import ModelKit
+from guardian.web.api.briefing import get_briefing
 
 
 def score(day: Day, stories: Sequence[Story]) -> Counter[str]:
@@ -86,6 +88,8 @@ def main() -> None:
             receive(app, day.posts)
             settle(app)
             tally += score(day, app.briefer.briefing().stories)
+            tally["words in the posts"] += sum(len(each.text.split()) for each in day.posts)
+            tally["words in the briefing"] += len(in_words(get_briefing(app).model_dump(mode="json")).split())
     print(*(f"{name}: {count}" for name, count in tally.items()), sep="\n")
 
 

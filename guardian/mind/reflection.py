@@ -50,7 +50,8 @@ class Reflection:
             # Either embedder alone misses that "stayed at the office till 11" is like "another late one at work".
             texts = [each.text for each in told]
             vectors = self._embedder.embed(texts)
-            closeness = (vectors @ vectors.T + self._index.closeness_among(texts)) / 2
+            closeness = vectors @ vectors.T + self._index.closeness_among(texts)
+            closeness /= 2
             themes = Themes(told, closeness, self._clock).weightiest(seeds, _INSIGHTS)
             if eagerly and not themes:
                 themes = Themes(told, closeness, self._clock, loosely=True).weightiest(seeds, 1)

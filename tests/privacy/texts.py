@@ -205,6 +205,17 @@ def edited_post(life, word):
     life.sync()
 
 
+@text
+def summarised_story(life, word):
+    people = [{"id": f"9{number}", "acct": f"teller{number}@far.example"} for number in range(3)]
+    told = [life.publish(f"Lighthouse lantern {word} shattered overnight", account=each)[0] for each in people]
+    assert any(each["purpose"] == "summary" and word in each["text"] for each in life.listed("/outputs"))
+    yield
+    for status_id in told:
+        life.server.delete(status_id)
+    life.sync()
+
+
 @private
 def answered_private_post(life, word):
     status_id, _ = life.publish(f"Herons, herons! {word}", visibility="private")

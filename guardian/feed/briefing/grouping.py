@@ -38,7 +38,7 @@ def affinities(posts: Sequence[Post], multilingual: Floats, english: Floats, bur
     for burst in sorted(bursts.values(), key=lambda each: each.height):
         shared[np.ix_(burst.rows, burst.rows)] = burst.height
     lengths = np.log1p([len(each.text) / 7 for each in posts], dtype=np.float32).clip(max=4)
-    found: Floats = _BASE + _MULTILINGUAL * near + _ENGLISH * nearer + _BURST * shared
+    found = np.asarray(_BASE + _MULTILINGUAL * near + _ENGLISH * nearer + _BURST * shared, dtype=np.float32)
     found += _LENGTH * np.minimum.outer(lengths, lengths)
     crowding = _crowding(near + 1.5 * nearer)
     found -= _CROWDING * np.add.outer(crowding, crowding)

@@ -26,7 +26,7 @@ def extracts_of(clearest_first: Sequence[Post], models: ModelKit) -> dict[int, s
     others = list(usable.values())[: 4 * _POSTS_SHOWN]
     if len({each.author for each in others}) < 2:
         return {}
-    gists, extracts, authors = models.posts.embed([for_models(each.text) for each in others]), {}, set()
+    gists, extracts, authors = models.posts.embed([for_models(each.text) for each in others]), dict[int, str](), set()
     for place, post in list((english if len(english) > 1 else usable).items())[: len(others)]:
         if post.author in authors or len(extracts) == _POSTS_SHOWN:
             continue

@@ -1,4 +1,4 @@
-"""A sentence or two on a story. The call sees its public posts and nothing of the user, and can cause nothing."""
+"""A sentence on a story. The call sees its public posts and nothing of the user, and can cause nothing."""
 
 from collections.abc import Sequence
 from dataclasses import replace

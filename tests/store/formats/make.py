@@ -21,6 +21,7 @@ from guardian.outlets.filter_record import FilterRecord
 from guardian.settings import load_settings
 from guardian.store.database import stamp
 from guardian.store.memories import NewMemory
+from guardian.store.summaries import SummaryRow, SummaryRows
 from policies.mutes import Mutes
 from tests.support.fakes import MovableTime, ScriptedModel, WordEmbedder, WordEntailer
 from tests.support.lived_in import as_seen, live_in
@@ -55,6 +56,8 @@ def _fill_the_rest(app):
     [message] = receive(app, make_post("Are you free on Sunday?", visibility="direct"))
     app.unanswered.dismiss(message)
     app.saved.save(message)
+    SummaryRows(store.db).save(SummaryRow({message: store.posts.get(message).text_hash}, story_size=3, log_id=None))
+    store.db.rows("INSERT INTO tellings SELECT max(uid), 'page', '2026-03-02', '', ?, 0 FROM commitments", stamp(now))
     store.work.add("check_index")
 
 
