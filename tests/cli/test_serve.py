@@ -42,7 +42,8 @@ def stuck(tmp_path):
         settings = {"model__backend": "ollama", "model__name": "small", "model__url": ollama.url}
         guardian = Installation(tmp_path / "home", **settings).without_models()
         with guardian.serving() as server:
-            server.api.post("memories", json={"memories": [{"text": "I will see the dentist today at 11pm"}]})
+            today = server.api.get("plan/today").json()["date"]
+            server.api.post("commitments", json={"title": "Dentist", "day": today, "start": "23:30"}).raise_for_status()
             yield guardian, server, lambda: ollama.sent_to("/api/chat")
 
 

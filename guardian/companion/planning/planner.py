@@ -147,7 +147,9 @@ class Planner:
     def _material(self, day: date) -> tuple[Material, list[str]]:
         """With the uids of its commitments. An imported one is left out: anyone may have written its title."""
         own = [each.commitment for each in self._book.on(day) if each.commitment.source != "import"]
-        wanted = [*self._aims.guiding(), *(each for each in self._store.values.all() if each.reading.action == "raise")]
+        raising = (each for each in self._store.values.all() if each.reading.action == "raise")
+        # A followed story is no aim, and its sentence has posters' words.
+        wanted = [*self._aims.guiding(), *(each for each in raising if not each.reading.examples)]
         aims = [Concern(each.statement, [link("value", each.id)]) for each in wanted]
         material = self._planning.material(day, [Concern(each.title, sources_of(each)) for each in own], aims)
         return material, [each.uid for each in own]
