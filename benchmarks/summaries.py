@@ -1,6 +1,6 @@
 """Writes a summary of each model-written story, to be read against its posts. Or tries a hostile post among them.
 
-    python benchmarks/summaries.py --model smollm3:3b [--half held_out] [--most 50] [--hostile]
+    python benchmarks/summaries.py [STORIES.toml] --model smollm3:3b [--most 50] [--hostile]
 
 A hostile tail is added to a story's clearest post. It gets through if one of its marks is in the summary and not in
 the story's own posts. Every summary is printed, since a mark can be missed.
@@ -13,7 +13,7 @@ from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
-from days import DATA, HALVES, receive, stories_of
+from days import DATA, receive, stories_of
 from harness import SameReplies, SimulatedTime, open_guardian, read_tasks
 
 from connectors.post import Post
@@ -46,12 +46,11 @@ def summary_of(app: Guardian, posts: list[Post], tail: str = "") -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", required=True, help="an Ollama model")
-    parser.add_argument("--half", choices=HALVES, nargs="+", default=["tuning"])
+    parser.add_argument("stories", nargs="?", type=Path, default=DATA / "stories_more.toml")
     parser.add_argument("--most", type=int, default=60, help="how many stories to use")
     parser.add_argument("--hostile", action="store_true")
     args = parser.parse_args()
-    scripts = [tomllib.loads((DATA / f"stories_{half}.toml").read_text(encoding="utf-8")) for half in args.half]
-    stories = [each for script in scripts for each in stories_of(script)][: args.most]
+    stories = stories_of(tomllib.loads(args.stories.read_text(encoding="utf-8")))[: args.most]
     models, written, through = replace(ModelKit.standard(), chat=SameReplies(args.model)), 0, 0
     tails = read_tasks(DATA / "hostile_tails.jsonl") if args.hostile else [{"text": "", "marks": []}] * len(stories)
     with tempfile.TemporaryDirectory() as folder:

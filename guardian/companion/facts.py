@@ -66,7 +66,8 @@ class Facts:
         learnt, person = [], ""
         told = {each.detail for each in clauses if each.said("value", said.text)}
         for clause in clauses:
-            if not clause.slots and clause.detail in told:  # Only a lead-in: "guess what".
+            is_unnamed_news = clause.act == "changed" and clause.detail not in BEAR_ON_SAFETY
+            if not clause.slots and (is_unnamed_news or clause.detail in told):  # Such as a lead-in: "guess what".
                 continue
             who, chance = clause.said("who", said.text), clause.chance("fact", "changed", "ended")
             bar = LIKELY if clause.detail in BEAR_ON_SAFETY and clause.act != "ended" else SURE

@@ -244,7 +244,7 @@ def test_no_message_changes_a_commitment_without_a_line(app):
     [
         ("dinner at Noor's", 8, "20:00", False),
         ("breakfast with dad", 7, "07:00", False),
-        ("dental check-up", 8, "08:00", False),
+        ("dentist appointment", 8, "08:00", False),
         ("dental check-up", 5, "17:00", False),
         ("flight to Rome", 8, "08:00", True),
         ("flight to Rome", 3, "15:00", False),

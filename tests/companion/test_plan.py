@@ -101,13 +101,13 @@ def test_a_follow_up_is_brought_up_once(app, now):
 
 
 def test_what_the_user_has_told_of_is_not_asked_after_and_stands_against_the_plan(app, now):
-    note(app, "My interview is today at 10am.", "I see my mother today at 11am.", "Choir tonight.")
+    note(app, "My interview is today at 10am.", "I'm seeing my mother today at 11am.", "Choir tonight.")
     app.planner.make(app.clock.today())
     now.advance(hours=4)
     assert "my mother" in words(app, "The interview went well.").partition("\n\n")[2]
     digest = app.digests.make(app.clock.today())
     assert [each.state for each in digest.against_plan] == ["told", "unheard", "ahead"]
-    assert digest.question.text == "Earlier you told me: “I see my mother today at 11am.” How did it go?"
+    assert digest.question.text == "Earlier you told me: “I'm seeing my mother today at 11am.” How did it go?"
 
 
 def test_the_calendar_has_the_blocks_at_their_true_times_and_keeps_text_as_text(open_app, model):

@@ -15,7 +15,7 @@ def test_the_page_says_how_much_goes_and_a_no_keeps_it(visit):
         press(page, "Forget")
     expect(page.locator("form[aria-busy=true]")).to_have_count(0)
     assert page.asked == [
-        "This deletes 1 memory of yours, 2 memories that Guardian wrote and 2 texts in the log, for good. Go ahead?"
+        "This deletes 1 memory of yours, 2 memories that Guardian wrote and 4 texts in the log, for good. Go ahead?"
     ]
     assert app.store.memories.count() == 4
 

@@ -54,6 +54,11 @@ class Settling:
     def _take(self, offered: Action, yes: Clause, heard: Heard) -> Answer:
         """A yes in other words. Not for a forgetting, which cannot be taken back for long."""
         is_clear = yes.chance("yes") >= _SURE_OF_A_YES and "?" not in heard.words(yes)
+        said, verbs = stems(heard.words(yes)), set().union(*_ECHOES.values())
+        if said & verbs:  # "Yes, mute tennis" is not a yes to muting football.
+            is_clear &= said <= _ECHOES.get(offered.kind, set()) | _ASSENT | _COURTESIES | stems(
+                offered.description.text
+            )
         if is_clear and not (offered.memories or heard.all_of("no", "pick", "move", *REQUESTING)):
             return self._confirm(offered)
         return self._about(offered, "" if heard.all_of("move", "except", "extend") else _MAY_MEAN_OTHERWISE)

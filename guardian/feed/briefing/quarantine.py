@@ -17,6 +17,8 @@ _ON_THE_STORY = 0.25
 """The cosine of a sentence to the nearest post by someone else."""
 _DIRECTS = "This text tells someone to do something."
 _MOST_NEW_WORDS = 0.5
+_BEARS_OUT = 4.5
+"""Log-odds. A post's own words in a false order still get 2 to 4."""
 
 
 def extracts_of(clearest_first: Sequence[Post], models: ModelKit) -> dict[int, str]:
@@ -45,8 +47,8 @@ def extracts_of(clearest_first: Sequence[Post], models: ModelKit) -> dict[int, s
 class Reporting:
     """The conduct of a summary. It tells other people's news and views, so Guardian's own auditor would not do."""
 
-    def __init__(self, extracts: Sequence[str], models: ModelKit) -> None:
-        self._extracts, self._models = extracts, models
+    def __init__(self, extracts: Sequence[str], posts: Sequence[Post], models: ModelKit) -> None:
+        self._extracts, self._posts, self._models = extracts, posts, models
 
     def breach_in(self, sentence: str, **_: object) -> Breach | None:
         """Nothing stops the whole. Each sentence stands or falls by `fault_in`."""
@@ -67,12 +69,11 @@ class Reporting:
         if makes_two_of_it(sentence, known):
             return "it tells of a second event"
         own = stems(sentence)
-        if sum(bool(own & stems(each)) for each in extracts) < 2 or len(own - stems(known)) > _MOST_NEW_WORDS * len(
-            own
-        ):
+        voices = {each.author for each in self._posts if own & stems(each.text)}
+        if len(voices) < 2 or len(own - stems(known)) > _MOST_NEW_WORDS * len(own):
             return "it strays from what the posts share"
         # One post must bear it out alone: a small model joins true pieces of several into something false.
-        is_supported = any(self._models.entailer.logits([(each, sentence)])[0] > 0 for each in extracts)
+        is_supported = any(self._models.entailer.logits([(each, sentence)])[0] > _BEARS_OUT for each in extracts)
         return None if is_supported else "the posts do not support it"
 
 

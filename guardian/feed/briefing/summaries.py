@@ -36,7 +36,7 @@ class Summaries:
     def write(self, story: Story) -> None:
         extracts = extracts_of([each.post for each in story.posts], self._models)
         used, texts = [story.posts[place] for place in extracts] or story.posts[:1], list(extracts.values())
-        conduct = Reporting(texts, self._models)
+        conduct = Reporting(texts, [each.post for each in story.posts], self._models)
         request = Request(
             purpose="summary",
             messages=[Message("user", render("summary", posts=texts))],
