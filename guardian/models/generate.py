@@ -135,7 +135,7 @@ class LoggedModel:
     def stream(self, request: Request, check: Check | None = None) -> Generator[Piece, None, Generated]:
         """Ends at the first sentence that is stopped."""
         backend = self._ready()
-        for attempt in _attempts(request, backend):
+        for number, attempt in enumerate(_attempts(request, backend)):
             written, shown, flag, breach, cuts = "", "", "Interrupted.", None, list[Breach]()
             try:
                 with closing(self._sentences(backend, attempt)) as sentences:
@@ -155,7 +155,8 @@ class LoggedModel:
             if logged and not (breach or cuts):
                 return logged
             instead = " ".join(dict.fromkeys(each.instead for each in (*cuts, breach) if each and each.instead))
-            if logged and (shown or (instead and breach is not _MALFORMED)):
+            is_worth_another = cuts and not (shown or breach) and number == 0
+            if logged and not is_worth_another and (shown or (instead and breach is not _MALFORMED)):
                 instead = " " + instead if instead and shown[-1:].strip() else instead
                 replaced = self._replace(request, logged, shown, instead)
                 if instead:

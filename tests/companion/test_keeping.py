@@ -259,3 +259,23 @@ def test_a_title_says_which_half_of_the_day_an_hour_means_or_else_the_user_is_as
 def test_an_hour_alone_falls_on_the_day_that_was_just_told_of(app):
     say(app, "<tell Jo lands on saturday>, <plan:pm {what fetching her} {when at 4}>")
     assert diary(app) == ["fetching her, Sat 7 Mar, 16:00"]
+
+
+@pytest.mark.parametrize(
+    ("message", "then"),
+    [
+        ("<changed:detail {what dentist} is {value 4} now>", ["dentist, Thu 5 Mar, 16:00"]),
+        ("<changed:detail my {what shoe size} is {value 4} now>", ["dentist, Thu 5 Mar, 15:00"]),
+        ("<plan {what bins out tomorrow}>", ["bins out, Tue 3 Mar", "dentist, Thu 5 Mar, 15:00"]),
+        ("<plan {what fix the} gate {when tomorrow}>", ["fix the gate, Tue 3 Mar", "dentist, Thu 5 Mar, 15:00"]),
+    ],
+)
+def test_what_the_tagger_cut_or_named_wrongly_is_mended_by_the_rows_and_the_reader_of_time(app, message, then):
+    say(app, DENTIST)
+    say(app, message)
+    assert diary(app) == then
+
+
+def test_a_weekday_s_evenings_repeat(app):
+    say(app, "<plan {what choir} {when on saturday evenings at 7}>")
+    assert diary(app) == ["choir, Sat 7 Mar, 19:00", "choir, Sat 14 Mar, 19:00"]

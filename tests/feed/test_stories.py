@@ -88,6 +88,7 @@ def test_a_story_that_is_all_behind_warnings_has_one_for_its_title(app, model):
 
 def test_the_summary_s_call_sees_nothing_of_the_user_and_nothing_sees_the_summary(app, model):
     app.values.state("I love otters")
+    model.replies = ["Thanks for telling me.", SUMMARY]
     say(app, "<fact:allergy I am allergic to {value walnuts}>")
     model.prompts.clear()
     stories(app, *bridge())

@@ -26,7 +26,7 @@ def test_of_two_equally_relevant_memories_the_recent_one_wins(app, now):
 
 
 def test_of_two_equally_relevant_memories_the_important_one_wins(app):
-    note(app, "<tell the bike is red>", "<tell my bike is red>")
+    note(app, "<fact:owns my bike is red>", "<tell the bike is red>")
     assert found(app, "bike") == ["my bike is red", "the bike is red"]
 
 

@@ -10,6 +10,7 @@ from tests.support.fakes import ScriptedModel
 from tests.support.mastodon_stub import TOKEN
 from tests.support.notes import files_with
 from tests.support.posts import settle
+from tests.support.talk import unmarked
 
 API = "/api/v1"
 MARKER = re.compile(r"qz[a-z]{10}", re.IGNORECASE)
@@ -51,7 +52,7 @@ class Life:
         return self.call(f"GET {path}{'&' if '?' in path else '?'}limit=200")["items"]
 
     def say(self, *messages):
-        return [self.call("POST /chat", message=message) for message in messages][-1]
+        return [self.call("POST /chat", message=unmarked(message)) for message in messages][-1]
 
     def state(self, statement):
         return self.call("POST /values", statement=statement)["id"]

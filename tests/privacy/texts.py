@@ -155,7 +155,7 @@ def replaced_fact(life, word):
 
 @text
 def proposed_value(life, word):
-    life.say(f"I want to read more {word} this year.")
+    life.say(f"<aim I want to read more {word} this year.>")
     [proposal] = [each for each in life.listed("/proposals") if word in each["statement"]["text"]]
     value_id = life.call(f"POST /proposals/{proposal['id']}/accept")["id"]
     yield

@@ -31,5 +31,5 @@ def test_a_memory_is_edited_and_shown_with_its_parts_and_its_tree(api):
 
     assert api.patch(path, json={"text": " "}).status_code == 422
     assert api.patch(path, json={"text": "Snow"}).json() == memory | {"text": "Snow"}
-    assert api.get(f"{path}/tree").json() == {"memory": memory | {"text": "Snow"}, "evidence": []}
+    assert api.get(f"{path}/tree").json() == {"memory": api.get(path).json(), "evidence": []}
     assert api.get("/memories", params={"q": "snow"}).json()["items"][0]["parts"]["words"] == 1

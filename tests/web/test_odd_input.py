@@ -99,7 +99,9 @@ def test_a_body_that_is_no_json_object_is_refused_with_a_reason(api, routes, bod
         if "application/json" not in takes["content"] or (body in (b"", b"null") and not takes.get("required")):
             continue
         for headers in (JSON, {"Content-Type": "text/plain"}):
-            url = "http://127.0.0.1" + re.sub(r"{\w+}", "1", path.replace("{date}", "today"))
+            url = "http://127.0.0.1" + re.sub(
+                r"{\w+}", "1", path.replace("{date}", "today").replace("{stance}", "mute")
+            )
             answer = api.request(method, url, content=body, headers=headers)
             assert answer.status_code in (400, 422), path
             assert "JSON" in answer.json()["detail"] or body.startswith(b"{"), path

@@ -44,10 +44,13 @@ class Keeping:
         with self._listener.keeping(said, clauses, heard.last.thread.uids) as notebook:
             dealt_with = self._as_an_answer(heard.without(*taken), notebook)
             for order in (each for each in orders if clauses[each.place] not in (*taken, *dealt_with)):
-                before = len(notebook.remarks)
+                before = len(notebook.remarks) + len(notebook.lines)
                 self._keeper.carry_out(order, notebook)
-                dealt_with += [clauses[order.place]] * (order.is_sure or len(notebook.remarks) > before)
-            return self._told(notebook, self._facts.learn(said, clauses)), dealt_with
+                dealt_with += [clauses[order.place]] * (
+                    order.is_sure or len(notebook.remarks) + len(notebook.lines) > before
+                )
+            told = [each for each in clauses if not (each in dealt_with and each.detail == "detail")]
+            return self._told(notebook, self._facts.learn(said, told)), dealt_with
 
     def _as_an_answer(self, heard: Heard, notebook: Notebook) -> list[Clause]:
         asked = heard.last.thread.question

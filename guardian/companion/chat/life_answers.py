@@ -21,7 +21,7 @@ from policies.facts import in_words as fact_in_words
 from policies.languages import likely_language
 from policies.meaning import Clause
 from policies.retrieval import names_a_topic
-from policies.words import listed
+from policies.words import listed, stems
 
 _COMMITMENTS_TOLD, _FACTS_TOLD, _SAID_TOLD, _INSIGHTS_TOLD, _SAID_OF_A_TOPIC = 20, 15, 5, 2, 3
 
@@ -57,6 +57,8 @@ class LifeAnswers:
         now, title = self._clock.local(), heard.words(clause, "what")
         moments = moments_of(heard.words(clause, "when"), now, language=likely_language(heard.said.text))
         periods = [each.days[0] for each in moments if each.days]
+        if not (title or moments) and len(stems(heard.words(clause))) > _WORDS_OF_A_BARE_QUESTION:
+            title = heard.words(clause)  # It asks after something, though the tagger marked nothing.
         if title:
             among = [one for each in periods for one in self._book.on(*each)] or self._keeper.coming(now)
             if found := self._keeper.called(title, among).found:
@@ -124,6 +126,9 @@ class LifeAnswers:
         known = " ".join(filter(None, [quoted(said), "; ".join(map(fact_in_words, facts)) + "." * bool(facts)]))
         text = f"You have told me: {known} You can read and change all of it under Memory."
         return Answer(text, said, [link("memory", each.memory_id) for each in facts])
+
+
+_WORDS_OF_A_BARE_QUESTION = 3
 
 
 def _telling(text: str, found: Sequence[Occurrence], lead_in: str = "") -> Answer:

@@ -13,7 +13,7 @@ from guardian.store.turns import Attachments
 from guardian.understanding.time import moments_of
 from policies.meaning import LIKELY, REQUESTING, Clause
 from policies.values import Hours
-from policies.words import counted
+from policies.words import counted, stems
 
 _READING_TAKES = timedelta(hours=1)
 
@@ -49,7 +49,9 @@ class Requests:
 
     def _offer(self, clause: Clause, heard: Heard) -> Offer:
         if clause.act == "forget":
-            return self._forget(heard.words(clause, "topic"), heard)
+            # With no topic it is the last message that goes, so a word that the tagger does not know must count.
+            named = heard.words(clause).partition(" about ")[2].strip(" .!?")
+            return self._forget(heard.words(clause, "topic") or (named if stems(named) else ""), heard)
         if clause.act == "reading":
             return self._move_reading(heard.words(clause, "when"))
         return self._values.offer(clause, heard)

@@ -27,7 +27,11 @@ class Keeper:
             note(order, notebook)
             return
         matches = self._meant(order, notebook)
-        if is_of_another and not (matches.found and matches.is_sure):
+        if order.is_told_as_a_fact and not (matches.found and matches.is_sure and order.moments):
+            return
+        if order.is_told_as_a_fact:
+            self.change_or_ask(replace(order, is_sure=not order.moments[0].unread), matches, notebook)
+        elif is_of_another and not (matches.found and matches.is_sure):
             note(order, notebook)
         elif matches.found:
             self.change_or_ask(order, matches, notebook)

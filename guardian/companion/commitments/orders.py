@@ -44,6 +44,8 @@ class Order:
     half: str = ""
     direction: int = 0
     language: str = "en"
+    is_told_as_a_fact: bool = False
+    """It counts only if it names a commitment and a time."""
 
     def with_when(self, words: str, at: datetime) -> "Order":
         return replace(self, when=words, moments=moments_of(words, at, self.half, self.language), at=at)
@@ -71,16 +73,18 @@ class Orders:
         bar = _SURE_TO_TAKE_AWAY if "cancel" in kin else SURE
         # Whether it is new or moved, the rows will show.
         chance = clause.chance(*kin) if "cancel" in kin else clause.chance("plan", "remind", "move", "rename")
+        title, when = _title_and_time(clause, text, at, language)
         order = Order(
             *(act, said, place, clause.words(text), at),
             is_sure=clause.act in PLANNING and chance >= bar,
-            title=_as_a_title(clause.said("what", text) or clause.said("value", text)),
+            title=_as_a_title(title),
             old_title=clause.said("old", text),
             was=next(iter(moments_of(clause.said("was", text), at, language=language)), None),
             half=clause.detail if clause.act in PLANNING else "",
             direction=direction_in(clause.words(text), language),
             language=language,
-        ).with_when(clause.said("when", text), at)
+            is_told_as_a_fact=clause.act == "changed" and act == "move" and not clause.said("when", text),
+        ).with_when(when, at)
         is_unread = order.when and (not order.moments or (order.moments[0].unread and language != "en"))
         if translate and is_unread and order.is_sure and (english := translate(order.when, said)):
             # A model may get it wrong, so the user is asked too.
@@ -106,11 +110,32 @@ class Orders:
 def _act_of(clause: Clause) -> Act | None:
     if clause.act in PLANNING:
         return clause.act
+    if (
+        clause.act == "changed"
+        and clause.detail == "detail"
+        and {"what", "value"} <= {each.role for each in clause.slots}
+    ):
+        return "move"  # "Nails is 4 now", if there is such a commitment.
     if clause.act == "ended" and clause.detail == "habit":  # "I've given up the choir"
         return "stop"
     kin = max(_KIN, key=lambda acts: clause.chance(*acts))
     is_worth_asking = clause.chance(*kin) >= _WORTH_ASKING and clause.act not in ("hearsay", "write", "extend")
     return max(kin, key=clause.chance) if is_worth_asking else None
+
+
+def _title_and_time(clause: Clause, text: str, at: datetime, language: str) -> tuple[str, str]:
+    """Mends where the tagger cut: no title ends in "the", and a time may have slipped into its end."""
+    title, when = clause.said("what", text), clause.said("when", text)
+    if clause.act == "changed":
+        return (title, when or f"at {clause.said('value', text)}") if title else (clause.said("value", text), when)
+    words = title.split()
+    if words and words[-1].lower() in _DETERMINERS:
+        end = max(each.end for each in clause.slots if each.role == "what")
+        words += text[end : clause.end].split()[:1]
+    lacks_a_time = not when and clause.act in ("plan", "remind") and words[1:]
+    if lacks_a_time and any(each.days and not each.unread for each in moments_of(words[-1], at, language=language)):
+        return " ".join(words[:-1]), words[-1]
+    return " ".join(words) or clause.said("value", text), when
 
 
 def _as_a_title(words: str) -> str:

@@ -31,9 +31,7 @@ def recurrence_in(parts: list[Part], today: date) -> Recurrence | None:
         match part.term:
             case Length() as term if part.cue == "every" and term.unit in _FREQUENCIES and term.count > 0:
                 return Recurrence(_rule(term.unit, term.count, weekdays), first, last)
-            case Weekdays() as term if (
-                term.every or part.cue == "every" or (has_an_end and (term.days[1:] or is_plural))
-            ):
+            case Weekdays() as term if term.every or part.cue == "every" or is_plural or (has_an_end and term.days[1:]):
                 return Recurrence(
                     _rule("month" if term.nth else "week", term.interval, weekdays, term.nth), first, last
                 )
