@@ -74,7 +74,8 @@ class FeedQuestions:
             return asked if not may_be_general or self._has_posts(asked) else None
         guess = self._guess(clause, asked, heard.words(clause)) if clause.act in _QUESTIONS else None
         if guess and clause.chance("recall", "agenda") >= POSSIBLE:  # It may be about the user's own life.
-            return None if self._recall.for_a_question(heard, clause, 1).likely_answers else guess
+            found = self._recall.for_a_question(heard, clause, 1)
+            return None if found.likely_answers or (clause.act == "recall" and found.closest) else guess
         return guess
 
     def _guess(self, clause: Clause, asked: Asked, words: str) -> Asked | None:
