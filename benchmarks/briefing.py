@@ -68,6 +68,8 @@ def time_it(posts: Sequence[Post], models: ModelKit) -> None:
         print(f"embedding {len(posts)}: {time.perf_counter() - started:.1f} s")
         settle(app)
         print(f"briefing {len(posts)}: first %.2f s, then %.2f s" % seconds_to_brief(app))
+        said = in_words(get_briefing(app).model_dump(mode="json"))
+        print(f"{len(said.split())} words, against {sum(len(each.text.split()) for each in posts)} in the posts")
         receive(app, [replace(each, status_id=f"{day}-{each.status_id}") for day in range(9) for each in posts])
         settle(app)
         print(f"briefing {10 * len(posts)}: first %.2f s, then %.2f s" % seconds_to_brief(app))
@@ -88,8 +90,6 @@ def main() -> None:
             receive(app, day.posts)
             settle(app)
             tally += score(day, app.briefer.briefing().stories)
-            tally["words in the posts"] += sum(len(each.text.split()) for each in day.posts)
-            tally["words in the briefing"] += len(in_words(get_briefing(app).model_dump(mode="json")).split())
     print(*(f"{name}: {count}" for name, count in tally.items()), sep="\n")
 
 

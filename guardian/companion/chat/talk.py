@@ -70,7 +70,8 @@ class Talker:
         request = replace(self._prompter.request(heard, kind, found.memories), follows_an_act=has_acted)
         safeguard = Safeguard(self._facts.for_safety() if kind in ("advise", "talk") else [], heard.said.text)
         written = yield from self._model.stream(self._guarded(request, kind, heard, safeguard))
-        talked = Talked(written, found.memories, written.log_id)
+        # A small model would repeat Guardian's fixed "I'm an AI" at every later turn.
+        talked = Talked(written, found.memories, None if FIXED_TEXT in written.disclosure.model else written.log_id)
         return (yield from self._with(talked, *safeguard.warning())) if kind == "advise" else talked
 
     def _from_memory(self, heard: Heard, asking: Sequence[Clause], found: Recalled) -> Generator[Piece, None, Talked]:

@@ -57,7 +57,9 @@ def _fill_the_rest(app):
     app.unanswered.dismiss(message)
     app.saved.save(message)
     SummaryRows(store.db).save(SummaryRow({message: store.posts.get(message).text_hash}, story_size=3, log_id=None))
-    store.db.rows("INSERT INTO tellings SELECT max(uid), 'page', '2026-03-02', '', ?, 0 FROM commitments", stamp(now))
+    store.db.rows(
+        "INSERT INTO tellings SELECT max(uid), 'page', '2026-03-02', '2026-03-02', ?, 0 FROM commitments", stamp(now)
+    )
     store.work.add("check_index")
 
 
