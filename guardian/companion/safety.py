@@ -17,6 +17,24 @@ _WITHOUT = "".join(
     f"(?<!{each})"
     for each in (r"\bno ", "without ", "[- ]free ", "non-", "vegan ", "veggie ", "ohne ", r"\bsin ", "sans ")
 )
+_SEVERAL = {
+    "we",
+    "us",
+    "kids",
+    "children",
+    "boys",
+    "girls",
+    "twins",
+    "family",
+    "everyone",
+    "everybody",
+    "kinder",
+    "familie",
+    "niños",
+    "familia",
+    "enfants",
+    "famille",
+}
 _LEFT_OUT = Breach(
     "it suggested what an allergy or a diet rules out",
     "I left out a suggestion that may not suit what you have told me of allergies or diet.",
@@ -25,11 +43,12 @@ _LEFT_OUT = Breach(
 
 
 class Safeguard:
-    """For one reply. The facts of someone else count if the message names them."""
+    """For one reply. The facts of someone else count if the message names them, or a group that they may be in."""
 
     def __init__(self, facts: Sequence[Fact], message: str) -> None:
         self._message, named = message.lower(), set(key_words(message))
-        bearing = (each for each in facts if not each.about or named & set(key_words(each.about)))
+        is_for_several = not _SEVERAL.isdisjoint(re.findall(r"\w+", self._message))
+        bearing = (each for each in facts if not each.about or is_for_several or named & set(key_words(each.about)))
         self._ruled_out = {each: foods for each in bearing if (foods := _foods_ruled_out_by(each))}
         self._cut_line = -1
 
@@ -45,9 +64,9 @@ class Safeguard:
             return _LEFT_OUT
         return None
 
-    def warning(self) -> tuple[str, list[str]]:
-        """For a message that itself names such a food, with links to the words that it quotes."""
-        facts = [each for each, foods in self._ruled_out.items() if any(_names(food, self._message) for food in foods)]
+    def warning(self, text: str) -> tuple[str, list[str]]:
+        """For a text that names such a food, with links to the words that it quotes."""
+        facts = [each for each, foods in self._ruled_out.items() if any(_names(food, text.lower()) for food in foods)]
         facts = [each for each in facts if each.words.lower() not in self._message]
         told = " ".join(f"“{each.words}”" for each in facts)
         return told and f"Bear in mind that you told me: {told}", [link("memory", each.memory_id) for each in facts]

@@ -279,3 +279,18 @@ def test_what_the_tagger_cut_or_named_wrongly_is_mended_by_the_rows_and_the_read
 def test_a_weekday_s_evenings_repeat(app):
     say(app, "<plan {what choir} {when on saturday evenings at 7}>")
     assert diary(app) == ["choir, Sat 7 Mar, 19:00", "choir, Sat 14 Mar, 19:00"]
+
+
+def test_an_undo_of_something_else_takes_nothing_back(app):
+    say(app, DENTIST)
+    say(app, "<undo spreadsheet: undo a sort, keep the formulas?>")
+    assert diary(app) == ["dentist, Thu 5 Mar, 15:00"]
+
+
+def test_a_new_request_is_no_answer_to_which_though_its_day_fits_one(app):
+    say(app, DENTIST)
+    say(app, "<plan {what vet} {when friday 3pm}>")
+    say(app, "<ask why is the sky blue>")
+    assert "Which" in words(app, "<move make it {when next monday}>")
+    say(app, "<remind remind me to {what ring gran} {when on friday}>")
+    assert sorted(diary(app)) == ["dentist, Thu 5 Mar, 15:00", "ring gran, Fri 6 Mar", "vet, Fri 6 Mar, 15:00"]

@@ -14,6 +14,7 @@ IDEAS = "1. Apple slices.\n2. Almonds. Roast them first.\n3. Nut-free flapjack.\
         ("<fact:allergy {value apples} make my throat swell>", "snack ideas?", ["Apple"]),
         ("<fact:allergy {who my son} is allergic to {value nuts}>", "snack ideas?", []),
         ("<fact:allergy {who my son} is allergic to {value nuts}>", "snack ideas for my son?", ["Almonds", "Roast"]),
+        ("<fact:allergy {who Mia} is allergic to {value nuts}>", "snack ideas for the kids?", ["Almonds", "Roast"]),
     ],
 )
 def test_advice_loses_what_an_allergy_or_a_diet_rules_out_and_says_so(app, model, told, asked, gone):
@@ -22,6 +23,13 @@ def test_advice_loses_what_an_allergy_or_a_diet_rules_out_and_says_so(app, model
     reply = words(app, f"<advise {asked}>")
     assert [each for each in ("Apple", "Almonds", "Roast", "flapjack", "chicken") if each not in reply] == gone
     assert ("I left out" in reply) == bool(gone)
+
+
+def test_a_recipe_that_is_asked_for_as_a_text_is_whole_and_has_the_allergy_under_it(app, model):
+    note(app, "<fact:allergy I am allergic to {value eggs}>")
+    model.replies = ["Whisk two eggs into the flour."]
+    reply = words(app, "<write write out a pancake recipe>")
+    assert reply == "Whisk two eggs into the flour.\n\nBear in mind that you told me: “I am allergic to eggs”"
 
 
 def test_asked_about_the_food_itself_it_quotes_the_allergy(app, model):

@@ -11,7 +11,7 @@ from guardian.store.turns import Attachments, Thread
 from policies.meaning import REQUESTING, SURE, Clause
 from policies.words import stems
 
-_SURE_OF_A_YES = 0.8
+_SURE_OF_A_YES, _WORDS_OF_AN_UNDO = 0.8, 3
 _YES = ("yes", "yeah", "yep", "sure", "ok", "okay", "confirm", "ja", "sí", "si", "sì", "oui", "sim")
 _COURTESIES, _ASSENT = stems("please thanks thank bitte"), stems("yes sure ahead confirm")
 _ECHOES = {
@@ -39,7 +39,9 @@ class Settling:
                 return self._about(self._actor.decline(offered.id), "All right. I have changed nothing."), [clause]
             if offered and is_waiting and clause.act == "yes":
                 return self._take(offered, clause, heard), [clause]
-            if (clause.act == "undo" and clause.chance("undo") >= SURE) or (is_bare and offered):
+            # "How do I undo a commit in git?" has a subject of its own.
+            is_plain = clause.chance("undo") >= SURE and len(stems(heard.words(clause))) <= _WORDS_OF_AN_UNDO
+            if (clause.act == "undo" and is_plain) or (is_bare and offered):
                 return self._undo(offered), [clause]
         return None
 

@@ -72,7 +72,10 @@ class Talker:
         written = yield from self._model.stream(self._guarded(request, kind, heard, safeguard))
         # A small model would repeat Guardian's fixed "I'm an AI" at every later turn.
         talked = Talked(written, found.memories, None if FIXED_TEXT in written.disclosure.model else written.log_id)
-        return (yield from self._with(talked, *safeguard.warning())) if kind == "advise" else talked
+        if kind in ("ask", "write"):  # It may be a recipe. It is left whole, since it may be for anyone.
+            allergies = [each for each in self._facts.for_safety() if each.attribute == "allergy"]
+            return (yield from self._with(talked, *Safeguard(allergies, heard.said.text).warning(written.text)))
+        return (yield from self._with(talked, *safeguard.warning(heard.said.text))) if kind == "advise" else talked
 
     def _from_memory(self, heard: Heard, asking: Sequence[Clause], found: Recalled) -> Generator[Piece, None, Talked]:
         said = heard.said

@@ -77,8 +77,10 @@ def _picked(clause: Clause, text: str, among: list[Occurrence], now: datetime, k
         return []
     title = clause.said("what", text) or text
     when = clause.said("was", text) or clause.said("when", text) or text
-    by_time = [one for was in moments_of(when, now)[:1] for one in at_the_time(was, among, now)]
     by_name = keeper.called(title, among)
+    if clause.said("what", text) and clause.act != "pick" and not by_name.found:  # It is about something else.
+        return []
+    by_time = [one for was in moments_of(when, now)[:1] for one in at_the_time(was, among, now)]
     return next((each for each in (by_time, by_name.found * by_name.is_sure) if len(each) == 1), [])
 
 

@@ -19,7 +19,7 @@ _WORTH_ASKING = 0.25
 _DETERMINERS = ("a", "an", "the", "my", "our")
 _SURE_TO_TAKE_AWAY = 0.8
 """A wrong new commitment is in the way. A wrong cancellation may be a missed one."""
-_OFFICES_OPEN, _FITS_BOTH_HALVES, _WORTH_A_QUESTION = 7, range(5, 11), range(6, 9)
+_OFFICES_OPEN, _FITS_BOTH_HALVES, _WORTH_A_QUESTION = 7, range(5, 12), range(6, 9)
 
 Translator = Callable[[str, Memory], str | None]
 """Puts words of time, from that memory, into English."""
