@@ -1,5 +1,6 @@
 """What the user has told of themselves and their people. A new fact replaces the old, which stays as history."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast
@@ -18,6 +19,8 @@ from policies.words import key_words
 
 MAX_VALUE_LENGTH = 200
 _SURE_TO_REPLACE = 0.75
+_FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|we|us|our)\b", re.IGNORECASE)
+_THIRD_PERSON = re.compile(r"\b(?:[Ss]hes?|[Hh]es?|[A-Z]\w+(?:['’]s| has) (?:been|got|moved|started))\b")
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,8 @@ class Facts:
             if not clause.slots and (is_unnamed_news or clause.detail in told):  # Such as a lead-in: "guess what".
                 continue
             who, chance = clause.said("who", said.text), clause.chance("fact", "changed", "ended")
+            if not who and clause.act == "changed" and _is_of_someone_else(clause.words(said.text)):
+                continue
             bar = LIKELY if clause.detail in BEAR_ON_SAFETY and clause.act != "ended" else SURE
             if clause.act in ("fact", "changed", "ended") and chance >= bar:
                 fact = _fact_in(clause, said, person if who and person and not key_words(who) else who)
@@ -146,6 +151,11 @@ def lines_of(learnt: Sequence[Learnt]) -> list[str]:
         else:
             lines.append(f"No longer so: {_labelled(each.replaced[-1])}.")
     return lines
+
+
+def _is_of_someone_else(words: str) -> bool:
+    """Where the tagger marked nobody, their news would replace the user's own home or work."""
+    return bool(_THIRD_PERSON.search(words)) and not _FIRST_PERSON.search(words)
 
 
 def _labelled(fact: Fact) -> str:

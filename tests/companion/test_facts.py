@@ -57,6 +57,8 @@ def test_the_new_fact_wins_and_the_old_one_stays_as_history(real_app, now):
         ("Coffee with Jo on Saturday at 10.", "I don't drink coffee any more.", False),
         ("I live in Porto.", "I moved to the sofa.", False),
         ("I live in Porto.", "Got a message from Tomas: I moved to Lyon", False),
+        ("I live in Porto.", "<changed:home Tom's been moved to {value the Leeds office}>", False),
+        ("I work at the library.", "<changed:work shes been made {value head of sales}>", False),
         ("I live in Porto.", "Anna has moved to Lyon.", False),
         ("I live in Kyoto.", "I moved to Kyoto from Nara.", False),
         ("My favourite colour is green.", "My favourite colour is now orange.", True),
