@@ -39,7 +39,8 @@ class FeedSearch:
             if worded[limit:]:
                 return FeedPage(self._verdicts.of(worded[:limit]), worded[limit - 1].id)
         with_words = {each.id for each in self._store.posts.search(query, _LOOKED_AT)}
-        others, room = [each for each in self._about(query, with_words) if each.id not in given], limit - len(worded)
+        about = self._relevance.about(query, self._recent(), with_words)
+        others, room = [each for each in about if each.id not in given], limit - len(worded)
         following = _BY_MEANING + given.including(each.id for each in others[:room]).cursor
         return FeedPage(self._verdicts.of([*worded, *others[:room]]), following if others[room:] else None)
 
@@ -48,8 +49,9 @@ class FeedSearch:
 
     def about(self, subject: str, among: Collection[str] | None = None) -> list[FeedPost]:
         """Whether or not they have its words."""
-        others = () if among is None else {each.id for each in self._recent()}.difference(among)
-        return self._verdicts.of(self._about(subject, others))
+        recent = self._recent()
+        others = () if among is None else {each.id for each in recent}.difference(among)
+        return self._verdicts.of(self._relevance.about(subject, recent, others))
 
     def people(self, name: str) -> list[str]:
         """The handles of those with that handle, display name or first name."""
@@ -67,9 +69,6 @@ class FeedSearch:
         return self._verdicts.of(
             [each for each in self._recent() if any(handle_of(by, each.server) in handles for by in each.boosted_by)]
         )
-
-    def _about(self, subject: str, but: Collection[str]) -> list[StoredPost]:
-        return self._relevance.about(subject, self._recent(), but)
 
     def _recent(self) -> list[StoredPost]:
         return self._store.posts.newest(_LOOKED_AT)

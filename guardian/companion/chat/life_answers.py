@@ -24,6 +24,7 @@ from policies.retrieval import names_a_topic
 from policies.words import listed, stems
 
 _COMMITMENTS_TOLD, _FACTS_TOLD, _SAID_TOLD, _INSIGHTS_TOLD, _SAID_OF_A_TOPIC = 20, 15, 5, 2, 3
+_WORDS_OF_A_BARE_QUESTION = 3
 
 
 class LifeAnswers:
@@ -126,9 +127,6 @@ class LifeAnswers:
         known = " ".join(filter(None, [quoted(said), "; ".join(map(fact_in_words, facts)) + "." * bool(facts)]))
         text = f"You have told me: {known} You can read and change all of it under Memory."
         return Answer(text, said, [link("memory", each.memory_id) for each in facts])
-
-
-_WORDS_OF_A_BARE_QUESTION = 3
 
 
 def _telling(text: str, found: Sequence[Occurrence], lead_in: str = "") -> Answer:

@@ -70,8 +70,7 @@ class Talker:
         request = replace(self._prompter.request(heard, kind, found.memories), follows_an_act=has_acted)
         safeguard = Safeguard(self._facts.for_safety() if kind in ("advise", "talk") else [], heard.said.text)
         written = yield from self._model.stream(self._guarded(request, kind, heard, safeguard))
-        # A small model would repeat Guardian's fixed "I'm an AI" at every later turn.
-        talked = Talked(written, found.memories, None if FIXED_TEXT in written.disclosure.model else written.log_id)
+        talked = _talked(written, found)
         if kind in ("ask", "write"):  # It may be a recipe. It is left whole, since it may be for anyone.
             allergies = [each for each in self._facts.for_safety() if each.attribute == "allergy"]
             return (yield from self._with(talked, *Safeguard(allergies, heard.said.text).warning(written.text)))
@@ -93,7 +92,7 @@ class Talker:
 
         request = self._prompter.request(heard, "recall", found.memories)
         written = yield from self._model.stream(request, Check(fault_in, _no_answer(found)))
-        talked = Talked(written, found.memories, None if FIXED_TEXT in written.disclosure.model else written.log_id)
+        talked = _talked(written, found)
         is_from_a_file = any(each.is_imported for each in found.memories)
         return (yield from self._with(talked, _FROM_A_FILE * is_from_a_file, []))
 
@@ -114,6 +113,11 @@ class Talker:
         whole = self._model.say("chat", f"{talked.whole.text}\n\n{text}", inputs, quoting=talked.whole)
         yield Piece(f"\n\n{text}", Disclosure(FIXED_TEXT))
         return replace(talked, whole=whole)
+
+
+def _talked(written: Generated, found: Recalled) -> Talked:
+    """A small model would repeat Guardian's fixed "I'm an AI" at every later turn."""
+    return Talked(written, found.memories, None if FIXED_TEXT in written.disclosure.model else written.log_id)
 
 
 def _no_answer(found: Recalled) -> str:

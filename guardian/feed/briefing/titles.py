@@ -23,9 +23,10 @@ def clearest_first(
     language = mode(language_of(each.post) for each in posts)
 
     def clarity(post: Post, nearness: float) -> tuple[bool, bool, float]:
-        told = _coverage(stems_in(_NOT_PROSE.sub("", post.body), language_of(post)), strengths)
+        prose = _NOT_PROSE.sub("", post.body)
+        told = _coverage(stems_in(prose, language_of(post)), strengths)
         told += nearness / 4 + 0.25 * bool(post.card)
-        told += 0.5 * min(1, len(_NOT_PROSE.sub("", post.body)) / _TITLE_LENGTH)
+        told += 0.5 * min(1, len(prose) / _TITLE_LENGTH)
         told -= 0.4 * bool(_OF_ONESELF.search(post.body)) + 0.6 * bool(post.reply_to)
         return not post.covered_by, language_of(post) == language, told
 
