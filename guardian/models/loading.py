@@ -29,15 +29,21 @@ DEVICE = "cpu"
 
 Model = TypeVar("Model")
 _WORTH_TIDYING_AFTER_SECONDS = 0.5
+IDLE_SECONDS = 120.0
+"""How long a model that is seldom needed stays in memory after its last use."""
 
 # transformers imports lazily and patches torch while it loads, and neither is safe from two threads.
 _loading = threading.Lock()
 
 
 class LazyModel(Generic[Model]):
-    def __init__(self, name: str, find: Callable[[str], Path], load: Callable[[str], Model]) -> None:
-        self._name, self._find, self._load = name, find, load
+    def __init__(
+        self, name: str, find: Callable[[str], Path], load: Callable[[str], Model], idle_seconds: float | None = None
+    ) -> None:
+        """With `idle_seconds`, the model is unloaded once it has gone unused for that long."""
+        self._name, self._find, self._load, self._idle_seconds = name, find, load, idle_seconds
         self._model: Model | None = None
+        self._idle: threading.Timer | None = None
         self._in_use = threading.Lock()
 
     @contextmanager
@@ -48,8 +54,30 @@ class LazyModel(Generic[Model]):
                 gc.collect()
                 _give_back_free_memory()
             began = time.monotonic()
-            yield self._model
+            try:
+                yield self._model
+            finally:
+                self._wait_for_idleness()
             if time.monotonic() - began > _WORTH_TIDYING_AFTER_SECONDS:
+                _give_back_free_memory()
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._model is not None
+
+    def _wait_for_idleness(self) -> None:
+        if self._idle:
+            self._idle.cancel()
+        if self._idle_seconds is not None:
+            self._idle = threading.Timer(self._idle_seconds, self._unload)
+            self._idle.daemon = True
+            self._idle.start()
+
+    def _unload(self) -> None:
+        with self._in_use:
+            if self._idle is threading.current_thread():  # Or it was used again while this waited for the lock.
+                self._model = None
+                gc.collect()
                 _give_back_free_memory()
 
     def _from_disk(self) -> Model:
