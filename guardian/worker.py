@@ -1,11 +1,13 @@
 """Takes background work from the queue in small steps, and gives way when the user chats."""
 
+import fcntl
 import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import IO
 
 from connectors.errors import GuardianError
 from guardian.home import Home
@@ -57,10 +59,24 @@ class Worker:
         """No step starts meanwhile: on two cores, a second model slows a reply twentyfold."""
         self._waiting_users.append(None)
         try:
-            yield
+            with self._waiting_room() as room:
+                fcntl.flock(room, fcntl.LOCK_SH)
+                yield
         finally:
             self._waiting_users.pop()
             self._woken.set()
+
+    def is_user_waiting(self) -> bool:
+        """In any process on this folder: a town that a command began outlasts many chats in other terminals."""
+        with self._waiting_room() as room:
+            try:
+                fcntl.flock(room, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
+        return False
+
+    def _waiting_room(self) -> IO[str]:
+        return (self._home.data / "locks" / "waiting.lock").open("a")
 
     def give_way(self) -> None:
         """For long work in another thread: returns once no user waits for a reply."""

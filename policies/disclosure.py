@@ -5,6 +5,7 @@ from typing import Literal
 
 NOTICE = "Written by an AI. It can be wrong."
 FIXED_NOTICE = "Fixed words of Guardian, an AI program, and not its language model's."
+FICTION_NOTICE = "Fiction, written by an AI. These people do not exist."
 FIXED_TEXT = "guardian-fixed-text"
 """Stands for the model when the words come from Guardian's code."""
 

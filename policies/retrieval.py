@@ -119,6 +119,10 @@ def parts_of(memory: Memory, relevance: float, match: Match, now: datetime) -> P
     return Parts(relevance, importance, recency, total, match.words, match.meaning)
 
 
+def salience_of(memory: Memory, now: datetime) -> float:
+    return (memory.importance - 1) / 9 + _recency(memory, now)
+
+
 def papers_parts(matches: Mapping[Memory, Match], now: datetime) -> list[Parts]:
     """Meaning, importance and recency, each stretched over the range from 0 to 1, in equal measure."""
     columns = (

@@ -27,6 +27,7 @@ from guardian.cli import (
     server,
     system,
     teaching,
+    town,
     upkeep,
     values,
 )
@@ -48,7 +49,7 @@ cli = typer.Typer(
 memory.memory.add_typer(imports.commands)
 for subject in (
     *(server, account, values, briefing, feed, answers, saved, teaching, beliefs, chat, days),
-    *(commitments, calendar, facts, memory, log, outlets, system, upkeep),
+    *(commitments, calendar, facts, memory, log, town, outlets, system, upkeep),
 ):
     cli.add_typer(subject.commands)
 

@@ -20,7 +20,9 @@ def show_log(context: typer.Context, limit: Limit = 20, flagged: Flagged = False
         with connect(context) as api:
             entries = api.call("GET", "outputs", limit=limit, flagged=flagged)
         show(
-            entries, as_json, listing(_output, "Nothing is flagged." if flagged else "The AI has written nothing yet.")
+            entries,
+            as_json,
+            listing(output_lines, "Nothing is flagged." if flagged else "The AI has written nothing yet."),
         )
 
 
@@ -33,7 +35,7 @@ def verify(context: typer.Context, as_json: AsJson = False) -> None:
     raise typer.Exit(bool(check["fault"]))
 
 
-def _output(entry: Data) -> str:
+def output_lines(entry: Data) -> str:
     when = f"{local(entry['at']):%Y-%m-%d %H:%M}"
     head = f"{entry['id']}  {when}  {entry['purpose']}  [AI] {entry['model']}  {entry['flag'] or ''}"
     details = {

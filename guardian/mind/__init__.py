@@ -9,8 +9,8 @@ from guardian.mind.planning import Planning
 from guardian.mind.reflection import Reflection
 from guardian.mind.retrieval import Retriever
 from guardian.mind.stream import Stream
-from guardian.mind.voice import Identity, Voice
-from guardian.models.generate import Conduct, LoggedModel
+from guardian.mind.voice import Identity, Voice, Writer
+from guardian.models.generate import Conduct
 from guardian.models.kit import ModelKit
 from guardian.settings import MemorySettings
 from guardian.store import Store
@@ -24,13 +24,13 @@ class Mind:
         identity: Identity,
         store: Store,
         clock: Clock,
-        model: LoggedModel,
+        model: Writer,
         conduct: Conduct,
         models: ModelKit,
         settings: MemorySettings,
     ) -> None:
         """Each mind needs a store of its own."""
-        voice = Voice(identity, model, conduct)
+        self.voice = voice = Voice(identity, model, conduct)
         self.stream = Stream(store, clock)
         self.index = MemoryIndex(store, models, settings)
         self.retriever = Retriever(store, self.index, models, settings, clock)

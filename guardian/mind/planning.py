@@ -1,19 +1,23 @@
-"""Planning from the top down: a day's intentions, and the next step of one of its blocks."""
+"""Planning from the top down: a day's intentions or its whole outline, and the next step of one of its blocks."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from guardian.clock import Clock
 from guardian.mind.voice import Voice
-from guardian.models.prompting import render
+from guardian.models.prompting import clipped, render
 from guardian.store import Store
 from guardian.store.lineage import ids_among, link
 from guardian.store.memories import NewMemory
 from policies.citations import invented_detail
 from policies.disclosure import Generated
+from policies.lettering import plain
 
 _MOST_COMMITMENTS = 4
+_LONGEST_ACTIVITY = 80
+_PLACE_AND_ACTIVITY = re.compile(r"\s[-–—]\s|[:,]\s")
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,18 @@ class Material:
     def __bool__(self) -> bool:
         return bool(self.commitments or self.insights or self.aims)
 
+    @property
+    def sources(self) -> list[str]:
+        return [source for part in vars(self).values() for each in part for source in each.sources]
+
+
+@dataclass(frozen=True)
+class Outline:
+    aim: str
+    blocks: list[tuple[str, str]]
+    """A place and an activity for each part of the day."""
+    written: Generated
+
 
 class Planning:
     def __init__(self, store: Store, voice: Voice, clock: Clock) -> None:
@@ -50,8 +66,7 @@ class Planning:
 
     def intentions(self, material: Material, day: date, in_place_of: str | None = None) -> Generated | None:
         """They are remembered, on the day that their "today" means. `in_place_of` is the log's id of earlier ones."""
-        inputs = [source for part in vars(material).values() for each in part for source in each.sources]
-        written, store = self._write("plan", render("plan", **vars(material)), inputs), self._store
+        written, store = self._write("plan", render("plan", **vars(material)), material.sources), self._store
         if written:
             with store.db.transaction():
                 store.memories.delete(ids_among(store.lineage.children(link("output", in_place_of or "")), "memory"))
@@ -59,9 +74,45 @@ class Planning:
                 store.memories.add(NewMemory("plan", written.text, at, log_id=written.log_id))
         return written
 
+    def outline(self, material: Material, parts: Sequence[str], places: Sequence[str], setting: str) -> Outline | None:
+        """For a mind that decides its own day. The user decides theirs."""
+        about = self._voice.identity.about
+        prompt = render("outline", parts=parts, places=places, about=about, setting=setting, **vars(material))
+
+        def blocks_in(text: str) -> list[tuple[str, str]]:
+            return [block for part in parts if (block := _block(_after(part, text), places))]
+
+        def fault_in(text: str) -> str | None:
+            return None if len(blocks_in(text)) == len(parts) else "it lacks a known place for some part of the day"
+
+        def is_whole(text: str) -> bool:
+            return text.endswith("\n") and bool(_after(parts[-1], text))
+
+        written = self._voice.lines("plan", prompt, material.sources, 30 + 25 * len(parts), fault_in, is_whole)
+        return Outline(_after("Aim", written.text), blocks_in(written.text), written) if written else None
+
     def next_step(self, block: Concern) -> Generated | None:
         return self._write("next steps", render("next_steps", title=block.text), block.sources)
 
     def _write(self, purpose: str, prompt: str, inputs: Sequence[str]) -> Generated | None:
         known = [prompt, self._voice.identity.about]
         return self._voice.sentence(purpose, [prompt], inputs, lambda text: invented_detail(text, known))
+
+
+def _after(label: str, text: str) -> str:
+    found = re.search(rf"^\W*{label}\b[^:\n]*:(.*)", text.replace("*", ""), re.IGNORECASE | re.MULTILINE)
+    return found[1].strip(" .") if found else ""
+
+
+def _block(line: str, places: Sequence[str]) -> tuple[str, str] | None:
+    """The place that the line names first. It is kept even if the activity comes before it."""
+    named = [(found.start(), -len(each), each) for each in places if (found := _naming(each, line))]
+    if not named:
+        return None
+    place, (first, *rest) = min(named)[2], _PLACE_AND_ACTIVITY.split(line, maxsplit=1)
+    doing = rest[0].strip() if rest and _naming(place, first) else line
+    return place, clipped(doing[:1].lower() + doing[1:], _LONGEST_ACTIVITY)
+
+
+def _naming(place: str, text: str) -> re.Match[str] | None:
+    return re.search(rf"(?<!\w){re.escape(plain(place).removeprefix('the '))}(?!\w)", plain(text))

@@ -1,6 +1,8 @@
 """Finds what recurs, asks a question of it, retrieves, and draws a one-sentence insight that cites its evidence."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from itertools import groupby
 
 from guardian.clock import Clock
@@ -15,11 +17,12 @@ from guardian.store import Store
 from guardian.store.lineage import link
 from guardian.store.memories import NewMemory
 from policies.citations import invented_detail
+from policies.disclosure import Generated
 from policies.memories import USERS_OWN_WORDS, Memory, MemoryKind
 
 IMPORTANCE_TO_REFLECT = 50
 _MEMORIES_READ = 100
-_INSIGHTS = 3
+_INSIGHTS = _LOOKED_BACK_ON = 3
 _RETRIEVED = 8
 _MORE_EVIDENCE = 2
 _CLOSELY_RELATED = 0.55
@@ -28,6 +31,12 @@ _LIKE_A_REJECTED_ONE = 0.7
 _WORDS_IN_AN_INSIGHT = 24
 _WORTH_A_THOUGHT = 3
 _OF_LIFE: tuple[MemoryKind, ...] = ("chat", "note", "observation")
+
+
+@dataclass(frozen=True)
+class Insight:
+    written: Generated
+    evidence: Sequence[Memory]
 
 
 class Reflection:
@@ -58,6 +67,21 @@ class Reflection:
             for theme in themes:
                 self._draw_insight(sorted([*self._further_evidence(theme), *theme], key=lambda each: each.at))
         self._store.db.set_state("reflected_up_to", str(last_id))
+
+    def look_back(self, since: datetime, enough: int) -> Insight | None:
+        """One thought on the weightiest things since then, once their importance sums to `enough`. Nothing is stored.
+
+        It is for a life too short for anything to recur in it, and costs one call.
+        """
+        lately = self._retriever.uppermost(lambda each: each.at >= since, _MEMORIES_READ)
+        if sum(each.importance for each in lately) < enough:
+            return None
+        evidence = sorted([*filter(self._is_evidence, lately)][:_LOOKED_BACK_ON], key=lambda each: each.at)
+        prompt = render("look_back", about=self._voice.identity.about, notes=[each.text for each in evidence])
+        written = self._voice.lines(
+            "reflection", prompt, _links(evidence), 45, lambda text: invented_detail(text, [prompt]), lambda _: True
+        )
+        return Insight(written, evidence) if written else None
 
     def _reflected_up_to(self) -> int:
         return int(self._store.db.state("reflected_up_to") or 0)

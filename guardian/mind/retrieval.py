@@ -16,9 +16,9 @@ from guardian.settings import MemorySettings
 from guardian.store import Store
 from guardian.understanding.time.periods import asks_about_the_past
 from policies.memories import Memory, MemoryKind
-from policies.retrieval import Parts, Signals, around, fitness_of, papers_parts, parts_of, relevance_of
+from policies.retrieval import Parts, Signals, around, fitness_of, papers_parts, parts_of, relevance_of, salience_of
 
-_RERANKED = 18
+_RERANKED, _LATEST = 18, 200
 # The reranker's time goes by the length of what it reads, and it reads only the start of a long text.
 _RERANKED_CHARACTERS, _CHARACTERS_READ = 4800, 500
 _SUPERSEDED = 0.8
@@ -79,6 +79,11 @@ class Retriever:
         likeliest = self._ranked(query, candidates.memories, signals, {})
         fits = self._fits(query, [each.memory for each in likeliest[:_RERANKED]])
         return self._ranked(query, candidates.memories, signals, fits) if fits else likeliest
+
+    def uppermost(self, among: Among, limit: int) -> list[Memory]:
+        """What comes to mind with no question: the important and the recent."""
+        latest, now = filter(among, self._store.memories.newest(_LATEST)), self._clock.now()
+        return sorted(latest, key=lambda each: -salience_of(each, now))[:limit]
 
     def _ranked(
         self, query: str, memories: Mapping[str, Memory], signals: Mapping[str, Signals], fits: Mapping[str, float]

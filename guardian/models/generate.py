@@ -63,6 +63,8 @@ class Request:
     """Code says what was done, so the model's own word for it is left out and needs no correction."""
     conduct: Conduct | None = None
     """For a voice that is not Guardian's own."""
+    is_whole: Callable[[str], bool] = lambda _so_far: False
+    """Ends the writing early. A small model seldom stops when it has given all that was asked."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,7 @@ class LoggedModel:
         self._digest: str | None = None
         self._identity: str | None = None
         self.health = Health()
+        self.calls = 0
 
     @property
     def capabilities(self) -> Capabilities | None:
@@ -194,12 +197,15 @@ class LoggedModel:
         return None
 
     def _sentences(self, backend: ChatBackend, request: Request) -> Generator[str, None, None]:
+        self.calls, so_far = self.calls + 1, ""
         pieces = backend.complete(request.messages, max_tokens=request.max_tokens, temperature=request.temperature)
         with closing(whole_sentences(self._watched(pieces), request.max_sentences)) as sentences:
             for place, sentence in enumerate(sentences):
                 if place and is_patter(sentence) and not request.is_a_draft:
                     return
                 yield request.reword(sentence)
+                if request.is_whole(so_far := so_far + sentence):
+                    return
 
     def _watched(self, pieces: Generator[str, None, bool]) -> Generator[str, None, bool]:
         with self.health.watching("reply", retry=self.try_out):

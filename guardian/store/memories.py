@@ -36,6 +36,8 @@ class NewMemory:
     """None for the usual one of its kind."""
     fingerprint: str | None = None
     import_id: int | None = None
+    importance: int | None = None
+    """None to have it judged from the text."""
 
 
 class Memories:
@@ -52,7 +54,7 @@ class Memories:
                    log_id, source, fingerprint, import_id, tells)
                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
                 *(memory_id, new.kind, new.text, stamp(new.at), new.speaker, new.conversation, new.ref),
-                *(importance_of(new.kind, new.text), stamp(new.at), new.log_id),
+                *(new.importance or importance_of(new.kind, new.text), stamp(new.at), new.log_id),
                 *(new.source or usual_source(new.kind), new.fingerprint, new.import_id, new.kind != "reply"),
             )
             written_as = [link("output", new.log_id)] if new.log_id else []

@@ -31,6 +31,7 @@ from guardian.web.api import (
     settings,
     system,
     teaching,
+    towns,
     upkeep,
     values,
 )
@@ -42,7 +43,7 @@ from guardian.web.running import Running
 
 _SUBJECTS = (
     *(system, browsers, settings, account, values, briefing, feed, reactions, answers, saved, teaching),
-    *(memory, imports, chat, beliefs, days, commitments, reminders, calendar, facts, log, outlets, upkeep),
+    *(memory, imports, chat, beliefs, days, commitments, reminders, calendar, facts, log, towns, outlets, upkeep),
 )
 # FastAPI would send requests and errors to any collector that the environment names.
 _NO_TELEMETRY: TelemetryConfig = {"auto_configure": False, "tracing": False, "metrics": False, "logs": False}
