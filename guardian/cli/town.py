@@ -15,6 +15,7 @@ commands = typer.Typer()
 town = typer.Typer(no_args_is_help=True, help="Rehearse a rule in a town of invented people.")
 commands.add_typer(town, name="town")
 
+_INTERRUPTED = 130
 Scenario = Annotated[str, typer.Argument(help="party, rumour, or a TOML file.")]
 Residents = Annotated[int | None, typer.Option(help="How many. By default, all of the scenario's.")]
 Days = Annotated[int | None, typer.Option(help="How many. By default, as the scenario says.")]
@@ -135,7 +136,7 @@ def _named(scenario: str) -> Data:
 
 def _followed(api: Client, begun: Data) -> Data:
     """A line for each fiftieth, which reads as well in a log as on a screen."""
-    number, told = begun["id"], -1
+    number, told, status = begun["id"], -1, 1
     warn(f"Town {number}: {begun['title']}. {begun['notice']} Ctrl-C pauses it.")
     try:
         while (now := api.call("GET", "towns", number, "progress"))["state"] == "running":
@@ -145,10 +146,10 @@ def _followed(api: Client, begun: Data) -> Data:
                 warn(f"{progress['share']:4.0%}  {progress['doing']}{time_left(progress)}")
             time.sleep(0.5)
     except KeyboardInterrupt:
-        now = api.call("POST", "towns", number, "pause")
+        now, status = api.call("POST", "towns", number, "pause"), _INTERRUPTED
     if now["state"] != "done":
         warn(f"{now['progress']['problem'] or 'Paused.'} Go on with `{program()} town resume {number}`.")
-        raise typer.Exit(1)
+        raise typer.Exit(status)
     return api.call("GET", "towns", number)
 
 

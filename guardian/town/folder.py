@@ -27,6 +27,13 @@ class TownFolder:
     def exists(self) -> bool:
         return (self.path / "study.json").exists()
 
+    @property
+    def is_readable(self) -> bool:
+        try:
+            return bool(self.study() and self.progress())
+        except GuardianError:
+            return False
+
     @cached_property
     def log(self) -> Store:
         """A record of its own, of which a town uses the log and the state."""
@@ -38,11 +45,7 @@ class TownFolder:
         self.save_study(study)
 
     def is_unfinished(self, study: Study) -> bool:
-        """Whether this town is of that study, and not done. A damaged one is of none."""
-        try:
-            return self.study() == study and self.progress().share < 1
-        except GuardianError:
-            return False
+        return self.is_readable and self.study() == study and self.progress().share < 1
 
     def study(self) -> Study:
         return self._read("study", _STUDY)

@@ -48,7 +48,7 @@ class Towns:
     def all(self) -> list[TownFolder]:
         """The newest first, and the recording last."""
         own = (TownFolder(self._root / str(number)) for number in sorted(self._numbers(), reverse=True))
-        return [*(each for each in own if each.exists), self.get(RECORDING)]
+        return [*(each for each in own if each.is_readable), self.get(RECORDING)]
 
     def get(self, town_id: str) -> TownFolder:
         if town_id != RECORDING and town_id not in map(str, self._numbers()):

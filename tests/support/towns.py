@@ -52,3 +52,41 @@ def _plan(prompt):
                 place, doing = named[0], "joining the party" if "party" in note else "dropping in"
         lines.append(f"{part}: {place} - {doing}")
     return "\n".join(lines)
+
+
+HAMLET = """
+title = "A hamlet"
+
+[[place]]
+name = "Inn"
+things = ["bar"]
+
+[[place]]
+name = "Mill"
+
+[[place]]
+name = "Cottage"
+
+[[place]]
+name = "Hut"
+
+[[resident]]
+name = "Ada"
+about = "I keep the inn."
+home = "Cottage"
+work = "Inn"
+
+[[resident]]
+name = "Bo"
+about = "I grind corn."
+home = "Hut"
+work = "Mill"
+follows = ["Ada"]
+
+[[news]]
+who = "Ada"
+text = "A comet will pass over the hills."
+ask = "Have you heard of a comet?"
+words = ["comet"]
+"""
+"""Fiction."""
