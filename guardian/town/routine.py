@@ -108,14 +108,15 @@ class Routine:
             or (
                 each.origin in ("start", "heard", "read", "whisper")
                 and each.importance >= WORTH_TELLING
-                and world.weekday in (f"{day:%A}" for day in days_named_in(each.text, moment_of(each.minute).date()))
+                and world.weekday in _weekdays_in(each)
             )
         ]
         return list({each.subject: each for each in sorted(found, key=lambda each: each.importance)}.values())
 
     def _concern(self, memory: Recollection) -> Concern:
         text = retold(memory.as_recalled, moment_of(memory.minute).date(), self._world.clock.today())
-        return Concern(text, [link("memory", str(memory.id))])
+        is_for_later = (named := _weekdays_in(memory)) and self._world.weekday not in named
+        return Concern(text + " That is not today." * bool(is_for_later), [link("memory", str(memory.id))])
 
     def _unplanned(self, resident: Resident, part: Part) -> Block:
         """With no plan from the model, they keep to work and home. With no planning at all, they drift."""
@@ -136,3 +137,8 @@ class Routine:
         stays.append(
             Stay(leaves=world.minute, arrives=arrives, place=place, thing=thing, doing=doing, **as_in(written))
         )
+
+
+def _weekdays_in(memory: Recollection) -> set[str]:
+    """Not dates, since "Tuesday", said on a Tuesday in a town that lives a week at most, is that day."""
+    return {f"{day:%A}" for day in days_named_in(memory.text, moment_of(memory.minute).date())}
