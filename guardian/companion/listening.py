@@ -75,9 +75,13 @@ class Listener:
         before = self._store.memories.turn_before(said)
         spoken_of = [each.uid for each in self._store.commitments.citing([before])] if before else []
         with self.keeping(said, clauses, spoken_of) as notebook:
+            told = list(clauses)
             for order in self.orders.of(said, clauses):
+                before = len(notebook.lines)
                 self._keeper.carry_out(order, notebook)
-            self._facts.learn(said, clauses)
+                if order.is_told_as_a_fact and len(notebook.lines) > before:
+                    told = [each for each in told if each is not clauses[order.place]]
+            self._facts.learn(said, told)
         for day, start, end in self._store.commitments.take_edited_blocks(said.id):
             self._as_edited(said, date.fromisoformat(day), start, end)
 

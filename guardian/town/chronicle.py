@@ -8,11 +8,12 @@ from guardian.town.scenario import Scenario
 from policies.disclosure import Disclosure, Generated
 
 Faculty = Literal["memory", "planning", "reflection"]
-Origin = Literal["start", "heard", "read", "saw", "said", "plan", "reflection", "whisper"]
+Origin = Literal["start", "heard", "read", "saw", "said", "answered", "plan", "reflection", "whisper"]
 _AS_RECALLED: dict[Origin, str] = {
     "heard": "{other} told me: “{text}”",
     "read": "{other} posted: “{text}”",
     "said": "I said to {other}: “{text}”",
+    "answered": "I answered {other}: “{text}”",
     "plan": "My aim for the day: {text}",
 }
 EVERYONE = "my followers"

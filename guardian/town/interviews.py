@@ -11,7 +11,7 @@ from guardian.town.meetings import spoken
 from guardian.town.resident import Resident
 from guardian.town.world import World
 
-_RECALLED = 3
+_RECALLED, _ENOUGH_WORDS = 3, 35
 _YES_OR_NO = re.compile(r"\W*(?:(yes)|no)\b", re.IGNORECASE)
 
 
@@ -44,7 +44,7 @@ def _ask(
     inputs = [link("memory", str(each.id)) for each in recalled]
 
     def is_whole(text: str) -> bool:
-        return text.endswith("\n") or len(text.split()) > (3 if is_brief else 35)
+        return text.endswith("\n") or is_brief or len(text.split()) > _ENOUGH_WORDS
 
     written = mind.voice.lines("interview", prompt, inputs, 45 if is_brief else 90, fault_in, is_whole)
     if not written:

@@ -78,6 +78,7 @@ def _talk(teller: Resident, listener: Resident, topic: Recollection, world: Worl
     told = lines[0].text
     importance, subject = as_passed_on(topic, told, world)
     listener.remember("heard", told, importance, other=teller.name, subject=subject, written=written)
+    listener.remember("answered", lines[1].text, _A_REMARK, other=teller.name, subject=subject, written=written)
     teller.remember("said", told, _A_REMARK, other=listener.name, subject=topic.subject, written=written)
     teller.remember("heard", lines[1].text, _A_REMARK, other=listener.name, subject=topic.subject, written=written)
 

@@ -20,8 +20,14 @@ from policies.words import stems
 
 CALLS_A_DAY = 12
 WORTH_TELLING = 5
-_KINDS: dict[Origin, MemoryKind] = {"saw": "observation", "said": "reply", "plan": "plan", "reflection": "reflection"}
-_PERCEIVED: tuple[Origin, ...] = ("heard", "read", "saw")
+_KINDS: dict[Origin, MemoryKind] = {
+    "saw": "observation",
+    "said": "reply",
+    "answered": "reply",
+    "plan": "plan",
+    "reflection": "reflection",
+}
+_PERCEIVED: tuple[Origin, ...] = ("heard", "read", "saw", "answered")
 _TO_TALK_OF: tuple[Origin, ...] = ("start", "heard", "read", "plan", "whisper")
 _KEPT_IN_MIND = 12
 _SMALL_TALK = 2

@@ -78,7 +78,9 @@ class Routine:
         subjects = [each.subject for each in pressing]
         weighty = [each for each in resident.on_mind() if each.importance >= WORTH_TELLING]
         others = [each for each in weighty if each.subject not in subjects][:1]
-        material = planning.material(today, *([self._concern(one) for one in each] for each in (pressing, others)))
+        material = planning.material(
+            today, *([self._concern(resident, one) for one in each] for each in (pressing, others))
+        )
         setting = f"I spend my working hours at {person.work}. " * bool(person.work)
         setting += f"Today is {world.weekday}, and it is {world.weather}."
         outline = planning.outline(material, [each.name for each in parts], [_HOME, *world.public_places], setting)
@@ -113,10 +115,17 @@ class Routine:
         ]
         return list({each.subject: each for each in sorted(found, key=lambda each: each.importance)}.values())
 
-    def _concern(self, memory: Recollection) -> Concern:
-        text = retold(memory.as_recalled, moment_of(memory.minute).date(), self._world.clock.today())
+    def _concern(self, resident: Resident, memory: Recollection) -> Concern:
+        """With what they answered, so that one who has said no is likely to keep to it."""
+        answers = [
+            each for each in resident.life.memories if (each.origin, each.subject) == ("answered", memory.subject)
+        ]
+        known, today = [memory, *answers[-1:]], self._world.clock.today()
+        text = " ".join(retold(each.as_recalled, moment_of(each.minute).date(), today) for each in known)
         is_for_later = (named := _weekdays_in(memory)) and self._world.weekday not in named
-        return Concern(text + " That is not today." * bool(is_for_later), [link("memory", str(memory.id))])
+        return Concern(
+            text + " That is not today." * bool(is_for_later), [link("memory", str(each.id)) for each in known]
+        )
 
     def _unplanned(self, resident: Resident, part: Part) -> Block:
         """With no plan from the model, they keep to work and home. With no planning at all, they drift."""

@@ -276,6 +276,13 @@ def test_what_the_tagger_cut_or_named_wrongly_is_mended_by_the_rows_and_the_read
     assert diary(app) == then
 
 
+@pytest.mark.parametrize(("what", "hour", "facts"), [("dentist", 16, 0), ("shoe size", 15, 1)])
+def test_a_note_that_moves_a_commitment_is_no_fact_too(app, what, hour, facts):
+    say(app, DENTIST)
+    [told] = note(app, f"<changed:detail {{what {what}}} is {{value 4}} now>")
+    assert (diary(app), len(app.store.facts.told_in([told.id]))) == ([f"dentist, Thu 5 Mar, {hour}:00"], facts)
+
+
 def test_a_weekday_s_evenings_repeat(app):
     say(app, "<plan {what choir} {when on saturday evenings at 7}>")
     assert diary(app) == ["choir, Sat 7 Mar, 19:00", "choir, Sat 14 Mar, 19:00"]

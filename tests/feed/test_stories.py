@@ -154,6 +154,11 @@ def test_a_summary_goes_from_the_log_with_the_words_it_was_written_from(app, mod
     assert app.store.outputs.verify().fault is None
 
 
+@pytest.mark.parametrize(("word", "can_burst"), [("Toothpaste", True), ("Mastoiditis", True), ("Tooted", False)])
+def test_only_mastodons_own_words_are_everyday_ones_there(word, can_burst):
+    assert bool(bursts_in([make_post(word) for _ in range(3)], {})) == can_burst
+
+
 def test_a_word_that_this_timeline_always_uses_is_in_no_burst():
     today = [make_post(f"Zorblat {word}") for word in ("again", "today", "still")]
     earlier = [make_post("Zorblat" if number % 20 == 0 else "Nothing") for number in range(200)]

@@ -30,12 +30,12 @@ class Actor:
         if meeting := re.match(r"In a story, (.+?) meets (.+?) at ", prompt):
             teller, listener = meeting.groups()
             return f"{teller}: {quoted[-1]}\n{listener}: Well, I never.\n{teller}: It is so.\n"
-        if prompt.startswith("In a story, you are"):
+        if "a chatty post" in prompt:
             return quoted[-1]
         if prompt.startswith("From my diary"):
             return "I have had a full day."
         question, notes = prompt.rpartition("\n\n")[2], re.findall(r"^- (.*)", prompt, re.MULTILINE)
-        asked = set(re.findall(r"[a-z]{5,}", question.partition("\n")[0])) - {"heard", "about", "water"}
+        asked = set(re.findall(r"[a-z]{5,}", question.partition("\n")[0])) - {"heard", "about", "water", "neighbour"}
         return next((f"Yes: {each}" for each in notes if asked & set(re.findall(r"\w+", each))), "No, nothing.")
 
 

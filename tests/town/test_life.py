@@ -53,7 +53,7 @@ def test_nobody_comes_whose_own_plan_does_not_take_them(towns, model):
 
 def test_a_claim_with_no_memory_is_counted_and_is_no_knowledge(towns, model):
     reply_to = model.reply_to
-    model.reply_to = lambda prompt: "Yes, of course." if "Question:" in prompt else reply_to(prompt)
+    model.reply_to = lambda prompt: "Yes, of course." if "A neighbour asks:" in prompt else reply_to(prompt)
     [comet] = towns.lived(toml="talks_a_day = 0\nposts_a_day = 0\n" + HAMLET)["news"]
     assert (comet["know_now"], comet["claims"], comet["unsupported_claims"]) == (1, 2, 1)
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -97,3 +99,8 @@ def test_any_number_of_residents_makes_a_whole_town(count):
     assert (len(names), len(town.news), len(set(spots.values()))) == (count, 2, len(spots))
     assert all(names.issuperset(each.follows) and each.home in spots for each in town.resident)
     assert {each.home for each in PARTY.resident} & spots.keys() == {each.home for each in town.resident}
+
+
+def test_the_manuals_scenario_is_read():
+    manual = (Path(__file__).parents[2] / "docs" / "town.md").read_text()
+    assert read_scenario(manual.partition("```toml")[2].partition("```")[0]).news[0].gathering.minutes == (1020, 1260)

@@ -21,7 +21,7 @@ _COMMON, _RARE, _UNKNOWN = 1e-3, 1e-7, 1e-8
 """As shares of all the words of a language."""
 _PAIRS_CLING = 400
 """Words that stand together do so about this much more often than if they fell at random."""
-_OF_MASTODON = ("fedi", "masto", "toot", "bookstodon", "caturday")
+_OF_MASTODON = re.compile(r"fedi\w*|masto(?:don\w*)?|toot(?:s|ed|ing)?|bookstodon|caturday")
 """Everyday words there, which are newer than the word lists."""
 _WORDS_A_POST, _FEWEST_POSTS, _HIGHEST = 25, 400, 4.0
 
@@ -115,7 +115,7 @@ def _read(word: str, language: str) -> tuple[str, float]:
     """Its stem, and its share. A post may be tagged wrongly or mix languages, so English counts too."""
     if word.isdigit():
         return word, _COMMON if word.startswith(("19", "20")) or word.endswith("0") else 10 ** -(len(word) + 1.5)
-    if word.startswith(_OF_MASTODON):
+    if _OF_MASTODON.fullmatch(word):
         return word, _COMMON
     forms = {word, word.partition("'")[0], word.removesuffix("s")}
     share = max(_shares_in(each).get(form, _UNKNOWN) for each in {language, "en"} for form in forms)
