@@ -8,26 +8,35 @@ from pathlib import Path
 from guardian.clock import Clock
 from guardian.models.kit import ModelKit
 from guardian.settings import Settings
+from guardian.town.folder import TownFolder
 from guardian.town.host import Host
 from guardian.town.scenario_file import read_scenario, shipped_text
 from guardian.town.towns import Setup, Towns
-from guardian.town.view import town_of
+from guardian.town.view import Town, town_of
 from tests.support.fakes import WordEmbedder, WordEntailer, WordReranker
 from tests.support.towns import Actor
+
+
+def towns_in(folder: Path, models: ModelKit) -> Towns:
+    settings = Settings(timezone="UTC")
+    return Towns(Host(folder, settings, models, Clock(settings.timezone), list, lambda: False, lambda _: None))
+
+
+def lived(towns: Towns, town: TownFolder) -> Town:
+    while towns.state_of(town) == "running":
+        time.sleep(0.5)
+    found = town_of(town, towns)
+    assert found.state == "done", found.progress.problem
+    return found
 
 
 def processor_seconds(residents: int) -> float:
     """The small models are stand-ins too: their time goes by the number of texts, and would hide the rest."""
     kit = ModelKit(WordEmbedder("a"), WordEmbedder("b"), WordEntailer(), chat=Actor(), reranker=WordReranker())
-    settings = Settings(timezone="UTC")
     with tempfile.TemporaryDirectory() as folder:
-        towns = Towns(Host(Path(folder), settings, kit, Clock(settings.timezone), list, lambda: False, lambda _: None))
-        began = time.process_time()
-        town = towns.run(Setup(read_scenario(shipped_text("party")), residents))
-        while towns.state_of(town) == "running":
-            time.sleep(0.5)
-        took, found = time.process_time() - began, town_of(town, towns)
-    assert found.state == "done", found.progress.problem
+        towns, began = towns_in(Path(folder), kit), time.process_time()
+        found = lived(towns, towns.run(Setup(read_scenario(shipped_text("party")), residents)))
+        took = time.process_time() - began
     print(f"{residents} residents: {took:.1f} s, {found.model_calls} calls, {found.news[0].know_now} know of the party")
     return took
 
