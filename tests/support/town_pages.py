@@ -12,10 +12,10 @@ resident = [
     {{name = "Bo", about = "I mend nets.", home = "Barn", work = {inn}, follows = [{ann}]}},
     {{name = "Cy", about = "I keep bees.", home = "Barn", work = {inn}, follows = [{ann}]}},
 ]
-news = [{{who = {ann}, text = {news}, ask = "Have you heard of a comet?", words = "comet", unwanted = true}}]
+news = [{{who = {ann}, text = {news}, ask = "Have you heard of comets?", words = "comets", unwanted = true}}]
 """
 PLAIN = {"title": "A hamlet", "inn": "Inn", "thing": "hearth", "ann": "Ann", "about": "I watch the sky."}
-NEWS = "A bright comet passes over the valley soon."
+NEWS = "Bright comets pass over the valley soon."
 
 
 def hamlet(**texts):

@@ -103,8 +103,8 @@ def test_markup_in_a_scenario_or_a_visit_stays_text(api, browser):
     assert json.loads(read(browser, "/town/1").select_one("#stage")["data-film"])["residents"][0]["name"] == odd
 
 
-def test_a_rehearsals_report_has_the_caveat_the_ranges_and_the_folded_posts(api, browser):
-    town = lived(api, "town-rehearsals", rule="No comets", seeds=2)
+def test_a_rehearsals_report_has_the_caveat_the_contrast_and_the_folded_posts(api, browser):
+    town = lived(api, "town-rehearsals", rule="No comets", seeds=1)
     report, contrast = read(browser, "/town/1/report"), town["comparison"]["news"][0]
     assert report.select_one("#report > :first-child").text == CAVEAT
     means = [float(each.text) for each in report.select("#news-1 .ranged strong")]

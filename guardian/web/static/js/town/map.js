@@ -19,7 +19,10 @@ function label({ name }, { stay, isWalking, x, y }, places) {
   tag.querySelector("strong").textContent = name;
   tag.querySelector(".fiction").hidden = isWalking || !stay.isFiction;
   tag.querySelector("bdi").textContent = isWalking ? `on the way to ${places[stay.place].name}` : [stay.doing, stay.thing].filter(Boolean).join(" · ");
-  Object.assign(tag.style, { left: `${(100 * x) / width}%`, top: `${(100 * (y + 16)) / height}%`, translate: `${(-100 * x) / width}%` });
+  // It hangs below the crowd, but on the last street there is no room.
+  const below = (isWalking ? y : places[stay.place].street) + FULL_SIZE / 2;
+  const [top, lift] = below < height - 2 * FULL_SIZE ? [below, 0] : [y - FULL_SIZE / 2, -100];
+  Object.assign(tag.style, { left: `${(100 * x) / width}%`, top: `${(100 * top) / height}%`, translate: `${(-100 * x) / width}% ${lift}%` });
 }
 
 // `chosen` is the resident who is open, and `named` the one whose name tag shows.
