@@ -23,6 +23,10 @@ class Host:
     is_user_waiting: Callable[[], bool]
     crisis_reply: Callable[[str], str | None]
 
+    @property
+    def has_model(self) -> bool:
+        return self.settings.model.backend not in (None, "none") or bool(self.models.chat)
+
     def model(self, log: Store) -> LoggedModel:
         return LoggedModel(self.settings.model, log, self.clock, self.models)
 

@@ -38,4 +38,4 @@ def unpack_into(folder: TownFolder) -> None:
                 each.text, purpose=each.purpose, model=each.model, inputs=each.inputs, now=each.at, **details
             )
     folder.save_chronicle(0, recording.chronicle)
-    folder.create(recording.study, recording.progress)
+    folder.create(recording.study, recording.progress.model_copy(update={"is_recorded": True}))

@@ -44,6 +44,8 @@ class Progress(BaseModel):
     seconds_left: int | None = None
     problem: str | None = None
     model: str | None = None
+    is_recorded: bool = False
+    """It is the shipped run, and has not lived on."""
 
 
 class Visit(BaseModel):

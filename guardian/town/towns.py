@@ -48,7 +48,7 @@ class Towns:
     def all(self) -> list[TownFolder]:
         """The newest first, and the recording last."""
         own = (TownFolder(self._root / str(number)) for number in sorted(self._numbers(), reverse=True))
-        return [*(each for each in own if each.is_readable), self.get(RECORDING)]
+        return [*(each for each in own if each.exists), self.get(RECORDING)]
 
     def get(self, town_id: str) -> TownFolder:
         if town_id != RECORDING and town_id not in map(str, self._numbers()):
@@ -82,7 +82,9 @@ class Towns:
         scenario, statement = setup.sized(), rule or setup.scenario.rule
         names = {plain(each.name): each.name for each in scenario.resident}
         if unknown := [each for each in users if plain(each.strip()) not in names]:
-            raise InputError(cause=f"No resident is named “{unknown[0]}”.", fix="Check the name and --residents.")
+            raise InputError(
+                cause=f"No resident is named “{unknown[0]}”.", fix="Check the name, and how many live there."
+            )
         if (rule and my_values) or not (statement or my_values):
             raise InputError(cause="A rehearsal needs one rule.", fix="Give either a rule or your own values.")
         if my_values and not self.host.values_in_force():
@@ -104,7 +106,7 @@ class Towns:
             if progress.share == 1:
                 if (days := study.scenario.days) == MAX_DAYS:
                     raise InputError(cause=f"A town lives {MAX_DAYS} days at most.", fix="Start another.")
-                folder.save_progress(progress.model_copy(update={"share": days / (days + 1)}))
+                folder.save_progress(progress.model_copy(update={"share": days / (days + 1), "is_recorded": False}))
                 study.scenario = study.scenario.model_copy(update={"days": days + 1})
                 folder.save_study(study)
             self._launch(folder, turn)
@@ -136,7 +138,7 @@ class Towns:
         return folder
 
     def _check_model(self) -> None:
-        if self.host.settings.model.backend in (None, "none") and not self.host.models.chat:
+        if not self.host.has_model:
             raise UnavailableError(
                 cause="A town needs a language model, and Guardian has none.",
                 fix="Choose one in Settings, or watch the recorded run on the Town page or with `guardian town show`.",

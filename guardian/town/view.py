@@ -5,7 +5,6 @@ from datetime import UTC
 
 from guardian.town.chronicle import Chronicle, Faculty
 from guardian.town.folder import TownFolder
-from guardian.town.recording import RECORDING
 from guardian.town.report import CAVEAT, Comparison, RunReport, Spread, compare, report_on
 from guardian.town.study import Progress, Visit
 from guardian.town.towns import State, Towns
@@ -57,20 +56,20 @@ class Run:
 
 
 def summary_of(folder: TownFolder, towns: Towns) -> TownSummary:
-    state, study = towns.state_of(folder), folder.study()
+    state, study, progress = towns.state_of(folder), folder.study(), folder.progress()
     scenario, trial = study.scenario, study.trial
     meanings = [meaning_of(each.reading, UTC) for each in (trial.rule if trial else None) or ()]
     return TownSummary(
         id=folder.id,
         title=scenario.title,
-        is_recording=folder.id == RECORDING,
+        is_recording=progress.is_recorded,
         residents=len(scenario.resident),
         days=scenario.days,
         seeds=study.seeds,
         without=study.without,
         rule=RuleView(meanings or None, trial.users) if trial else None,
         state=state,
-        progress=folder.progress(),
+        progress=progress,
         notice=FICTION_NOTICE,
     )
 

@@ -26,7 +26,7 @@ router = APIRouter(tags=["town"])
 _MAX_SEEDS = 10
 
 
-def _towns(app: App) -> Towns:
+def towns_of(app: App) -> Towns:
     care = Care(app.models, app.settings.care, app.clock)
     return Towns(
         Host(
@@ -38,7 +38,7 @@ def _towns(app: App) -> Towns:
     )
 
 
-AllTowns = Annotated[Towns, Depends(_towns)]
+AllTowns = Annotated[Towns, Depends(towns_of)]
 
 
 def _folder(towns: AllTowns, town_id: str) -> TownFolder:
@@ -104,7 +104,7 @@ def list_scenarios(paging: Paging) -> Listing[ShippedScenario]:
 
 @router.get("/towns")
 def list_towns(towns: AllTowns, paging: Paging) -> Listing[TownSummary]:
-    return paging.of([summary_of(each, towns) for each in towns.all()])
+    return paging.of([summary_of(each, towns) for each in towns.all() if each.is_readable])
 
 
 @router.post("/towns", status_code=202)

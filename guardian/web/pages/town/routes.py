@@ -17,7 +17,7 @@ from guardian.town.view import TownSummary, run_of, summary_of, town_of
 from guardian.town.visits import MAX_VISIT_LENGTH
 from guardian.web.access import App
 from guardian.web.api.shapes import Listing, Paging, ShortText
-from guardian.web.api.towns import AllTowns, OneTown, list_town_outputs
+from guardian.web.api.towns import AllTowns, OneTown, list_town_outputs, towns_of
 from guardian.web.pages.rendering import page
 from guardian.web.pages.town.charts import days_across, spread_line
 from guardian.web.pages.town.film import film_of
@@ -120,5 +120,5 @@ def _summaries(towns: Towns) -> dict[str, TownSummary | str]:
 
 
 def _page(request: Request, app: Guardian, name: str, /, **shown: object) -> Response:
-    has_model = app.settings.model.backend not in (None, "none") or bool(app.models.chat)
+    has_model = towns_of(app).host.has_model
     return page(request, app, f"town/{name}", has_model=has_model, town_time=in_words, MAX_DAYS=MAX_DAYS, **shown)
