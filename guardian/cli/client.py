@@ -5,7 +5,7 @@ import secrets
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from typing import IO, TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -67,6 +67,22 @@ class Client:
                 elif field == "data":
                     yield name, json.loads(value)
 
+    def fetch_model(self, *path: str) -> None:
+        """Says how large a model is, and then downloads it, unless it is here."""
+        from guardian.cli.progress import showing_downloads
+        from guardian.models.downloads import Download
+
+        def running() -> list[Download]:
+            with suppress(Exception):  # The download's own request says what went wrong.
+                return [Download(**each) for each in self.call("GET", "status")["downloads"]]
+            return []
+
+        if notice := self.call("GET", *path)["notice"]:
+            warn(notice)
+            # A brief server's downloads are shown already.
+            with nullcontext() if self._start_working else showing_downloads(running):
+                self.call("PUT", *path)
+
     def start_working(self) -> bool:
         """Starts on the queued work, unless a server is there to do it. Gives whether it did."""
         if self._start_working:
@@ -124,7 +140,7 @@ def connect(context: typer.Context) -> Iterator[Client]:
     app = Guardian.open(home)
     with (
         serving_briefly(app) as url,
-        showing_downloads(app.downloads),
+        showing_downloads(app.downloads.running),
         _client(url, headers, app.worker.start) as client,
     ):
         yield client

@@ -44,7 +44,7 @@ def serve(
         say(f"This link signs one browser in, for {LINK_MINUTES} minutes: {link}")
         if public := app.settings.web.public_url:
             say(f"On another device, use it as: {public}{link.removeprefix(url)}")
-        while_running.enter_context(showing_downloads(app.downloads))
+        while_running.enter_context(showing_downloads(app.downloads.running))
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 

@@ -14,6 +14,7 @@ from typing import Any, Generic, TypeVar
 from connectors.errors import UnavailableError
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime would report to its maker, from the moment of its import.
 os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
 # PyTorch would keep kernels for a thousand shapes of batch, some 400 MB, and a shape seldom comes again.

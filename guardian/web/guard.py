@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from guardian.addresses import UNKNOWN_HOST, OwnNames
-from guardian.limits import MAX_ARCHIVE_BYTES, MAX_REQUEST_BYTES
+from guardian.limits import MAX_ARCHIVE_BYTES, MAX_REQUEST_BYTES, MAX_SOUND_BYTES
 from guardian.web.access import Access
 from guardian.web.running import Running
 
@@ -24,11 +24,13 @@ CONTENT_POLICY = (
 """It ends with the sources of pictures, so that a page can add to them."""
 _HEADERS = {
     "Content-Security-Policy": CONTENT_POLICY,
+    "Permissions-Policy": "microphone=(self), camera=()",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "X-DNS-Prefetch-Control": "off",
 }
 _STREAMED_TO_DISK = ("/api/v1/restore", "/api/v1/memory-uploads")
+_BYTES_ALLOWED = dict.fromkeys(_STREAMED_TO_DISK, MAX_ARCHIVE_BYTES) | {"/api/v1/transcriptions": MAX_SOUND_BYTES}
 _STOPPED = "Guardian was stopped before it had finished this. Start it again, and try once more."
 _JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _STEP_OF_BRACKET = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # Read as signed bytes: one in, one out.
@@ -79,10 +81,9 @@ class Guard:
             self._access.check_caller(request)  # FastAPI reads a body before it asks who sent it.
         if "transfer-encoding" in headers:
             raise HTTPException(411, "The request does not say how long it is. Send it with a Content-Length.")
-        is_archive = request.scope["path"] in _STREAMED_TO_DISK
-        if length > (limit := MAX_ARCHIVE_BYTES if is_archive else MAX_REQUEST_BYTES):
+        if length > (limit := _BYTES_ALLOWED.get(request.scope["path"], MAX_REQUEST_BYTES)):
             raise HTTPException(413, f"The request is over the limit of {limit // 2**20:,} MiB. Send it in parts.")
-        is_json = "json" in headers.get("content-type", "").lower() and not is_archive
+        is_json = "json" in headers.get("content-type", "").lower() and request.scope["path"] not in _BYTES_ALLOWED
         return await _shallow_json(request) if is_json else request.receive
 
 

@@ -15,6 +15,7 @@ LEFT_OUT |= {"PUT /api/v1/demo"}
 LEFT_OUT |= {"POST /api/v1/reminders/tests"}
 EXAMPLES = 6
 schemathesis.serializer.alias("application/zip", "application/octet-stream")
+schemathesis.serializer.alias("audio/wav", "application/octet-stream")
 schemathesis.serializer.alias("text/calendar", "text/plain")
 
 

@@ -411,7 +411,7 @@ class _Parser:
                 hour, minute = divmod(hour, 100)
                 self._take("hour")
         else:
-            hour, minute = map(int, re.findall(r"\d+", word.key)[:2])
+            hour, minute = map(int, re.findall(r"(\d\d?)\D?(\d\d)", word.key)[0])
             if shift := re.search(r"z|[+-][01]\d:?[0-5]\d$", word.key):
                 zone = time.fromisoformat(f"00:00{shift[0].upper()}").tzinfo
         style, half = self._take("h24", "oclock"), None

@@ -40,7 +40,9 @@ _TOKEN = re.compile(
     |(?P<year_first>[12]\d{3}(?:(?P<gap>[-/._])\d\d?(?P=gap)\d\d?|[01]\d[0-3]\d|年\d\d?月\d\d?日)(?:T(?=\d)|(?!\d)))
     |(?P<year_last>\d\d?(?P<mark>[-/.])\d\d?(?P=mark)(?:\d{4}|\d\d)(?!\d)|\d\d?\.\ \d\d?\.\ \d{4})
     |(?P<yearless>\d\d?/\d\d?(?![\d/])|\d\d?\.\d\d?\.(?=\ \w|$))
-    |(?P<digital>\d\d?(?::\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?|:\d\d(?:Z|\+\d\d:?\d\d)?|[.h]\d\d(?!\.\d))(?!\d))
+    |(?P<digital>\d\d?(?::\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?|:\d\d(?:Z|\+\d\d:?\d\d)?|[.h]\d\d(?!\.\d))(?!\d)
+        # As dictation writes it: "730pm", "7 30 PM". In "March 7 10 pm", the second number can be the hour.
+        |(?:1[0-2]|[1-9])(?:[0-5]\d|\ (?:0\d|1[3-9]|[2-5]\d))(?=\ ?(?i:[ap]\.?m)\b))
     |(?P<other_number>\d+(?:\.\d+)+%?|\d+%|\d{5,})
     |(?P<digits>\d+)
     |[^\W\d_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W\d_]))*

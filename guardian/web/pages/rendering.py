@@ -17,6 +17,7 @@ from guardian.feed.briefing import glance
 from guardian.feed.briefing.following import sentence_for, value_on
 from guardian.feed.offered import cursor_of
 from guardian.feed.values import is_judging
+from guardian.limits import MAX_SOUND_SECONDS
 from guardian.web.guard import CONTENT_POLICY
 from guardian.web.pages.pictures import Pictures
 from guardian.web.wording import SETTING_LABELS, in_page_words, labelled
@@ -34,7 +35,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals.update(DONE=DONE, FIXED_TEXT=FIXED_TEXT, STAGES=STAGES, SETTING_LABELS=SETTING_LABELS)
-_templates.globals.update(day_in_words=day_in_words, lead_in_words=lead_in_words)
+_templates.globals.update(day_in_words=day_in_words, lead_in_words=lead_in_words, MAX_SOUND_SECONDS=MAX_SOUND_SECONDS)
 _templates.globals.update(
     brief=glance, counted=counted, cursor_of=cursor_of, sentence_for=sentence_for, value_on=value_on
 )

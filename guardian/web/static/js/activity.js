@@ -33,5 +33,6 @@ async function watch() {
 
 if (box) {
   document.addEventListener("redrawn", watch);
+  document.addEventListener("downloading", watch);
   watch();
 }

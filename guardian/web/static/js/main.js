@@ -1,6 +1,8 @@
 import "./activity.js";
 import "./briefing.js";
+import "./dictation.js";
 import "./forms.js";
+import "./listening.js";
 import "./posts.js";
 import "./preview.js";
 import "./reminders.js";

@@ -1,0 +1,1 @@
+"""Hearing the user, and reading to them. No sound is ever stored."""
