@@ -20,6 +20,8 @@ LIMITS = {
     "weekdays until noon": "01234 00:00-12:00",
     "between 9 and 5": "09:00-17:00",
     "2-4pm": "14:00-16:00",
+    "after 730 p.m.": "19:30-06:00",
+    "from 7 30 PM to 1105pm": "19:30-23:05",
     "between 8 and 9pm": "20:00-21:00",
     "between 7 and 9 in the morning": "07:00-09:00",
     "from 10pm to 7am": "22:00-07:00",

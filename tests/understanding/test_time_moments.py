@@ -39,6 +39,17 @@ def timings(words, half=""):
     return [placed(each, SAID, half).timing for each in moments_of(words, SAID, half)]
 
 
+@given(
+    st.integers(1, 12), st.integers(13, 59), st.sampled_from([".", " ", ""]), st.sampled_from(["pm", " PM", " p.m."])
+)
+def test_a_time_is_read_however_dictation_writes_it(hour, minute, between, half):
+    assert timings(f"Friday at {hour}{between}{minute}{half}") == timings(f"Friday at {hour}:{minute}pm")
+
+
+def test_an_hour_after_a_day_is_not_taken_for_minutes():
+    assert [(each.day.day, each.start) for each in timings("March 7 10 pm")] == [(7, time(22))]
+
+
 @pytest.mark.parametrize(("words", "days"), RECURRENCES.items())
 def test_a_recurrence_falls_on_its_days_alone(words, days):
     [timing] = timings(words)
