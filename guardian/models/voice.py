@@ -1,6 +1,8 @@
 """Turns English text into sound, with Piper."""
 
+import json
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from guardian.models.downloads import Downloads, on_disk
@@ -36,6 +38,11 @@ class Voice:
             return b"".join(each.audio_int16_bytes for each in piper.synthesize(sentence.translate(_BRACKETS)))
 
     def _load(self, folder: str) -> "PiperVoice":
-        from piper import PiperVoice
+        from onnxruntime import InferenceSession, SessionOptions
+        from piper import PiperConfig, PiperVoice
 
-        return PiperVoice.load(f"{folder}/{self._files[-1]}")
+        config, weights = (Path(folder, each) for each in self._files)
+        options = SessionOptions()
+        options.enable_cpu_mem_arena = False  # It would keep all the memory that the longest sentence took.
+        session = InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        return PiperVoice(session, PiperConfig.from_dict(json.loads(config.read_bytes())))

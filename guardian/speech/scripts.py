@@ -1,6 +1,6 @@
 """What is read of a reply, the briefing and a digest: never more than their pages show before anything is opened."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from guardian.companion.digest.daily import Digest
@@ -29,7 +29,7 @@ def of_text(text: str) -> list[Line]:
 
 def of_briefing(glance: Glance) -> list[Line]:
     briefing = glance.briefing
-    items = {
+    items: dict[brief.Part, Sequence[Iterable[Line]]] = {
         "needs_answer": [_post(each) for each in briefing.needs_answer],
         "from_people": [_post(each.post) for each in briefing.from_people],
         "stories": [_story(each) for each in briefing.stories],
