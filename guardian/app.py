@@ -81,6 +81,7 @@ from guardian.models.kit import ModelKit
 from guardian.outlets.filter_sync import FilterSync
 from guardian.outlets.notifier import Notifier
 from guardian.settings import Backend, Settings, load_settings, save_model_choice
+from guardian.speech.faculties import Speech
 from guardian.store import Store
 from guardian.store.database import refuse_newer
 from guardian.store.marks import Marks
@@ -171,6 +172,7 @@ class Guardian:
             Handler("summarise", 1, self.briefer.summarise, is_slow=True),
         ]
         self.worker = Worker(home, store.work, handlers)
+        self.speech = Speech(models.transcriber, models.voice, self.worker)
 
     @classmethod
     def open(cls, home: Home, after: "Guardian | None" = None) -> "Guardian":

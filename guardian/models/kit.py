@@ -6,8 +6,10 @@ from guardian.models.backends import ChatBackend
 from guardian.models.downloads import Downloads
 from guardian.models.embeddings import MEMORY_EMBEDDER, POST_EMBEDDER, SentenceEmbedder
 from guardian.models.entailment import ENTAILER, ZeroShotEntailer
+from guardian.models.hearing import Transcriber
 from guardian.models.reranking import RERANKER, CrossEncoderReranker
 from guardian.models.types import Embedder, Entailer, Reranker
+from guardian.models.voice import Voice
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class ModelKit:
     chat: ChatBackend | None = None
     """Takes the place of the language model in the settings."""
     reranker: Reranker | None = None
+    transcriber: Transcriber | None = None
+    voice: Voice | None = None
     _others: dict[str, Embedder] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -30,6 +34,8 @@ class ModelKit:
             entailer=ZeroShotEntailer(ENTAILER, downloads),
             downloads=downloads,
             reranker=CrossEncoderReranker(RERANKER, downloads),
+            transcriber=Transcriber(downloads),
+            voice=Voice(downloads),
         )
 
     def embedder(self, name: str) -> Embedder:

@@ -29,6 +29,7 @@ from guardian.web.api import (
     reminders,
     saved,
     settings,
+    speech,
     system,
     teaching,
     upkeep,
@@ -43,6 +44,7 @@ from guardian.web.running import Running
 _SUBJECTS = (
     *(system, browsers, settings, account, values, briefing, feed, reactions, answers, saved, teaching),
     *(memory, imports, chat, beliefs, days, commitments, reminders, calendar, facts, log, outlets, upkeep),
+    speech,
 )
 # FastAPI would send requests and errors to any collector that the environment names.
 _NO_TELEMETRY: TelemetryConfig = {"auto_configure": False, "tracing": False, "metrics": False, "logs": False}
