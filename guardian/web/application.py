@@ -29,6 +29,7 @@ from guardian.web.api import (
     reminders,
     saved,
     settings,
+    speech,
     system,
     teaching,
     towns,
@@ -44,6 +45,7 @@ from guardian.web.running import Running
 _SUBJECTS = (
     *(system, browsers, settings, account, values, briefing, feed, reactions, answers, saved, teaching),
     *(memory, imports, chat, beliefs, days, commitments, reminders, calendar, facts, log, towns, outlets, upkeep),
+    speech,
 )
 # FastAPI would send requests and errors to any collector that the environment names.
 _NO_TELEMETRY: TelemetryConfig = {"auto_configure": False, "tracing": False, "metrics": False, "logs": False}
