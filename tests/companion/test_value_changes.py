@@ -50,6 +50,22 @@ def test_one_action_holds_every_change_and_a_commitment_beside_it_waits_for_no_y
     assert held(app) == ["No tennis"]
 
 
+@pytest.mark.parametrize(
+    ("message", "then"),
+    [
+        ("No more politics", ["No tennis", "No more politics"]),
+        ("No more football", ["No tennis", "No more football"]),
+        ("No more tennis", ["No tennis"]),
+        ("delete the tennis filter", []),
+    ],
+)
+def test_no_more_of_a_subject_mutes_it_and_never_ends_its_mute(app, message, then):
+    app.values.state("No tennis")
+    say(app, message)
+    say(app, "<yes yes>")
+    assert held(app) == then
+
+
 def test_asking_for_more_of_what_is_muted_takes_the_mute_away(app):
     app.values.state("No football")
     for message in ("<wish show me more football>", "<yes yes>"):

@@ -57,6 +57,8 @@ class Acting:
         requests, taken = [each for each in requests if each not in settling], [*requests, *settling]
         kept, dealt_with = self._keeping.keep(heard, taken)
         left = heard.without(*taken, *dealt_with)
+        wishes = [] if kept.text else self._requests.among_endings(left)
+        requests, left = [*requests, *(Clause("wish", each.start, each.end) for each in wishes)], left.without(*wishes)
         for clause in left.clauses:
             # In "find Ola's post and save it", it is the one just found.
             shown = as_one(answers).attached.post_ids or heard.last.post_ids

@@ -16,6 +16,7 @@ from policies.values import Hours
 from policies.words import counted, stems
 
 _READING_TAKES = timedelta(hours=1)
+_MAY_BE_A_REQUEST = 0.1
 
 
 class Requests:
@@ -28,6 +29,11 @@ class Requests:
         asking = [each for each in heard.all_of(*REQUESTING) if each.chance(*REQUESTING) >= LIKELY]
         amending = [each for each in heard.all_of("move") if follows and not heard.words(each, "what")]
         return sorted([*asking, *amending], key=lambda each: each.start)
+
+    def among_endings(self, left: Heard) -> list[Clause]:
+        """For a message that ended nothing in the user's life, and may have been about the feed."""
+        endings = (each for each in left.all_of("ended") if each.chance(*REQUESTING) >= _MAY_BE_A_REQUEST)
+        return [each for each in endings if self._values.asks_to_fold(left.words(each))]
 
     def answer(self, heard: Heard) -> Answer:
         """To a message that is cut down to its requests."""

@@ -21,6 +21,8 @@ from policies.words import key_words, stems
 _ABOUT_THE_SAME = 0.55
 _SAY_WHICH = "Say it again with that in it, or add it on the Values page and choose there."
 _USUAL_PAUSE = timedelta(days=1)
+_PLAINLY_AN_UNMUTE = 0.9
+"""To the reader of wishes, "delete the football filter" folds football too."""
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,14 @@ class ValueChanges:
         """Whether "make it two weeks" would be about a value."""
         return bool(self._waiting(heard) or heard.last.thread.value_ids)
 
+    def asks_to_fold(self, words: str) -> bool:
+        """The reader of wishes knows a direction better than the tagger, to which "no more X" looks like an ending."""
+        readings = [each.reading for each in self._values.read(words[:MAX_STATEMENT_LENGTH])]
+        return all(each.action == "fold" and not each.question and not each.is_of_every_post for each in readings)
+
     def offer(self, clause: Clause, heard: Heard) -> Offer:
-        if clause.act == "wish":
+        is_in_doubt = clause.act == "unmute" and clause.chance("unmute") < _PLAINLY_AN_UNMUTE
+        if clause.act == "wish" or (is_in_doubt and self.asks_to_fold(heard.words(clause))):
             return self._add(heard.words(clause))
         topic = heard.words(clause, "topic") or (heard.words(clause, "what") if clause.act == "move" else "")
         if (waiting := self._waiting(heard)) and clause.act in ("move", "extend", "except"):
