@@ -10,6 +10,10 @@ from connectors.html import links_in
 
 _ADDRESS = re.compile(r"https?://\S*[^\s.,;:!?)]")
 _HASHTAG = re.compile(r"(?<![^\s(])[#＃]([^\s!-/:-@\[-^`{-~＃、。…]+)")
+MAX_PICTURES = 12
+"""So many of a post's pictures are looked at."""
+
+PictureFault = Literal["elsewhere", "unreachable", "refused", "too_large", "too_many_pixels", "broken", "too_many"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,26 @@ class Media:
     description: str
     url: str = ""
     preview_url: str = ""
+
+    @property
+    def still(self) -> str:
+        """The address of a small picture of it, if there is one."""
+        return self.preview_url or (self.url if self.kind == "image" else "")
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An attached picture, a video's still or a link card's image, in a post or in the one that it quotes."""
+
+    number: int
+    """From 1, in the order of reading."""
+    url: str
+    place: str
+    """Empty for a picture that is simply attached."""
+    description: str
+    words: str
+    """What an AI has read in it."""
+    sensitive: bool
 
 
 @dataclass(frozen=True)
@@ -94,6 +118,8 @@ class Post:
     tags: tuple[str, ...] = ()
     """The hashtags that the server lists. Some may not be in the body."""
     filtered: tuple[Filtered, ...] = ()
+    picture_words: tuple[tuple[str, str], ...] = ()
+    """A picture's address, and what an AI read in it. The author may have written no such thing, so `text` lacks it."""
 
     @property
     def is_quote(self) -> bool:
@@ -108,6 +134,28 @@ class Post:
         if self.quote:
             parts.append(self.quote.text)
         return "\n".join(part for part in parts if part)
+
+    @cached_property
+    def pictures(self) -> tuple[Picture, ...]:
+        found = [
+            (each.still, "" if each.kind == "image" else "a still", each.description, self.sensitive)
+            for each in self.media
+        ]
+        found += [(self.card.image, "on the link card", "", self.sensitive)] if self.card else []
+        if self.quote:
+            found += [
+                (each.url, "in the quoted post", each.description, each.sensitive) for each in self.quote.pictures
+            ]
+        pictures, words = dict[str, Picture](), dict(self.picture_words)
+        for url, place, description, sensitive in found:
+            if url and url not in pictures:
+                pictures[url] = Picture(len(pictures) + 1, url, place, description, words.get(url, ""), sensitive)
+        return tuple(pictures.values())
+
+    @cached_property
+    def text_with_pictures(self) -> str:
+        """What is judged and searched."""
+        return "\n".join([self.text, *(words for _, words in self.picture_words)])
 
     @cached_property
     def link(self) -> str:

@@ -1,7 +1,7 @@
 """Puts Guardian together. Routes, pages and jobs call this and hold no logic."""
 
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -56,6 +56,7 @@ from guardian.feed.corrections import Corrector
 from guardian.feed.judge.scoring import Judge
 from guardian.feed.judge.survey import Surveyor
 from guardian.feed.naming import Namer
+from guardian.feed.pictures.looking import Looker
 from guardian.feed.preview import Preview, Previews
 from guardian.feed.proposals import Proposer
 from guardian.feed.questions import Questioner
@@ -85,6 +86,7 @@ from guardian.store import Store
 from guardian.store.database import refuse_newer
 from guardian.store.marks import Marks
 from guardian.store.sources import Gap
+from guardian.store.work import Task
 from guardian.worker import Handler, Worker
 from policies.values import Value
 
@@ -131,12 +133,16 @@ class Guardian:
         self.syncer = Syncer(home, store, self.accounts, clock)
         self.surveyor = Surveyor(store, models.posts, models.memories, clock)
         judge = Judge(store, self.surveyor, models.entailer)
-        self.verdicts = verdicts = Verdicts(store, settings.feed, clock)
+        # The demo's drawings are on no server, and each has its alt text.
+        eyes = models.eyes if settings.feed.see_pictures and not home.demo else None
+        self.looker = Looker(store, eyes, self.accounts.media_origins, clock) if eyes else None
+        picture_judge = self.looker.judge if self.looker else None
+        self.verdicts = verdicts = Verdicts(store, settings.feed, clock, sees=eyes is not None)
         self.values = StatedValues(store, models.posts, clock)
         self.feed = FeedReader(store, verdicts, settings.feed, clock)
         self.search = FeedSearch(store, verdicts, Relevance(self.surveyor.spaces, models.entailer))
         self.corrections = Corrector(store, self.feed, self.values, clock)
-        self._previews = Previews(self.surveyor, judge, verdicts)
+        self._previews = Previews(self.surveyor, judge, verdicts, picture_judge)
         self.questions = Questioner(store, self.surveyor, verdicts, clock)
         self.proposals = Proposer(store, self.values, Namer(models.posts, models.entailer), self.model)
         self.unanswered, self.saved = Unanswered(store, verdicts, clock), Saved(store, verdicts)
@@ -165,10 +171,11 @@ class Guardian:
             *self.memory.handlers,
             Handler("refine", 1, judge.refine),
             Handler("filters", 1, self.filter_sync.reconcile, self.filter_sync.is_due),
-            Handler("expire", 1, Retention(home, store, self.surveyor, settings.feed, clock).expire),
+            Handler("expire", 1, Retention(home, store, self.surveyor, settings.feed, clock, picture_judge).expire),
             Handler("backlog", 1, judge.catch_up),
             Handler("brief", 1, self.briefer.prepare),
-            Handler("summarise", 1, self.briefer.summarise, is_slow=True),
+            Handler("pictures", 1, self._look, lane="picture-work" if eyes else "work"),
+            Handler("summarise", 1, self.briefer.summarise, lane="slow-work"),
         ]
         self.worker = Worker(home, store.work, handlers)
 
@@ -193,6 +200,7 @@ class Guardian:
         self.store.work.add("check_index")
         self.store.work.add("expire")  # So that a shorter feed.keep_days acts at once.
         self.store.work.add("brief")
+        self.store.work.add("pictures")  # Seeing may just have been turned on.
         self.worker.start()
         threading.Thread(target=self._get_models_ready, name="guardian-models", daemon=True).start()
 
@@ -248,6 +256,9 @@ class Guardian:
             self.index.vectors.clear()
             self.store.work.add("check_index")
             self.store.judge_again()
+
+    def _look(self, tasks: Sequence[Task]) -> Sequence[Task]:
+        return self.looker.step(tasks, self.worker.is_wanted) if self.looker else tasks
 
     def _give_the_demo_its_values(self) -> None:
         """Once, so that they stay away when the user removes them."""

@@ -74,6 +74,7 @@ class FeedSettings(_Section):
     per_author: int = Field(3, ge=1, lt=2**63)
     daily_budget: int = Field(0, ge=0, lt=2**63)
     pictures: bool = True
+    see_pictures: bool = True
     keep_days: int = Field(90, ge=1, le=36500)
 
 

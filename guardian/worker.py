@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 from connectors.errors import GuardianError
 from guardian.home import Home
@@ -14,6 +15,11 @@ from guardian.store.work import Task, WorkKind, WorkQueue
 _IDLE_SECONDS = 1  # A trigger or another process can add work without waking this one.
 _RETRY_SECONDS = 20
 _log = logging.getLogger(__name__)
+
+Lane = Literal["work", "picture-work", "slow-work"]
+"""Each has a thread of its own, so that no verdict on words waits for a picture's host or for the language model.
+A step starts only when the lanes before it have nothing to do."""
+_LANES: tuple[Lane, ...] = get_args(Lane)
 
 
 @dataclass(frozen=True)
@@ -24,18 +30,18 @@ class Handler:
     """Does a short piece of the work, and gives the tasks that are finished."""
     due: Callable[[], bool] = lambda: False
     """Whether work that was put off should be queued again."""
-    is_slow: bool = False
-    """It waits for the language model. So it has a thread of its own, and starts only when nothing else is to do."""
+    lane: Lane = "work"
 
 
 class Worker:
     def __init__(self, home: Home, queue: WorkQueue, by_urgency: Sequence[Handler]) -> None:
         self._home, self._queue = home, queue
-        self._quick, self._slow = ([each for each in by_urgency if each.is_slow == slow] for slow in (False, True))
+        self._handlers = {lane: [each for each in by_urgency if each.lane == lane] for lane in _LANES}
         self._failed: dict[WorkKind, tuple[float, str]] = {}
         self._waiting_users: list[None] = []
         self._woken, self._stopped = queue.changed, threading.Event()
         self._idle = threading.Event()
+        self._busy: set[Lane] = set()
         self._thread = threading.Thread(target=self._run, name="guardian-worker", daemon=True)
 
     @property
@@ -44,7 +50,8 @@ class Worker:
 
     def start(self) -> None:
         self._thread.start()
-        threading.Thread(target=self._run_slow, name="guardian-slow-worker", daemon=True).start()
+        for lane in _LANES[1:]:
+            threading.Thread(target=self._run_later, args=[lane], name=f"guardian-{lane}er", daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()
@@ -67,13 +74,17 @@ class Worker:
         while self._waiting_users and not self._stopped.is_set():
             time.sleep(0.05)
 
+    def is_wanted(self) -> bool:
+        """For a step in a later lane: whether it should end early, for the user's sake or for first verdicts."""
+        return bool(self._waiting_users or self._stopped.is_set() or self._queue.waiting("score", 1))
+
     def step(self) -> bool:
         """Whether there was anything to do. Work that fails waits a while, and other kinds go on."""
-        return self._step(self._quick, "work") or self._step(self._slow, "slow-work")
+        return any(map(self._step, _LANES))
 
-    def _step(self, handlers: Sequence[Handler], lock: str) -> bool:
-        with self._home.lock(lock):
-            for handler in handlers:
+    def _step(self, lane: Lane) -> bool:
+        with self._home.lock(lane):
+            for handler in self._handlers[lane]:
                 if handler.due():
                     self._queue.add(handler.kind)
                 tasks = self._queue.waiting(handler.kind, handler.batch)
@@ -93,18 +104,24 @@ class Worker:
         while not self._stopped.is_set():
             self._woken.clear()
             self._idle.clear()
-            if not self._try(self._quick, "work"):
+            if not self._try("work"):
                 self._idle.set()
                 self._woken.wait(_IDLE_SECONDS)
 
-    def _run_slow(self) -> None:
+    def _run_later(self, lane: Lane) -> None:
+        earlier = _LANES[: _LANES.index(lane)]
         while not self._stopped.is_set():
-            if not (self._idle.wait(_IDLE_SECONDS) and self._try(self._slow, "slow-work")):
+            if not self._idle.wait(_IDLE_SECONDS):
+                continue
+            if self._busy.isdisjoint(earlier) and self._try(lane):
+                self._busy.add(lane)
+            else:
+                self._busy.discard(lane)
                 self._stopped.wait(_IDLE_SECONDS / 4)
 
-    def _try(self, handlers: Sequence[Handler], lock: str) -> bool:
+    def _try(self, lane: Lane) -> bool:
         try:
-            return not (self._waiting_users or self._stopped.is_set()) and self._step(handlers, lock)
+            return not (self._waiting_users or self._stopped.is_set()) and self._step(lane)
         except (GuardianError, OSError) as error:
             _log.warning("%s", error)
             return False

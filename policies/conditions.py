@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from connectors.post import Post
 from policies.languages import language_name, language_of
 from policies.lettering import SHORTEST_TELLING, says
+from policies.pictures import picture_name
 from policies.values import Description, Form, Reading
 from policies.wording import FORMS, share_of
 
@@ -102,6 +103,14 @@ def concerns(reading: Reading, post: Post, came: Arrival) -> bool:
     return yes != no
 
 
+def is_open_to_pictures(reading: Reading, post: Post, came: Arrival) -> bool:
+    """Whether a picture that nobody has looked at could bring the post under a reading that folds."""
+    if not (reading.subject or reading.words) or not _is_drawn(post, reading.share):
+        return False
+    is_spared = any(_spares(each, reading, post, came, None) for each in reading.spared)
+    return not is_spared and _facts(reading, post, came, wholly=True) is not None
+
+
 def _facts(wanted: Description, post: Post, came: Arrival, *, wholly: bool, in_doubt: bool = False) -> list[str] | None:
     """What is so of the post, for each part but its words. None if a part does not fit."""
     parts = []
@@ -163,12 +172,19 @@ def _said(wanted: Description, post: Post, judged: Judgement | None, *, loosely:
     overruled = bool(judged and judged.taught and not judged.matches)
     subject = [wanted.subject] if wanted.subject and wanted.kind == "subject" and loosely and not overruled else []
     for each in (*wanted.words, *subject):
-        if says(_all_words(post), each, is_a_name=each in wanted.words):
+        if says(_written(post), each, is_a_name=each in wanted.words):
             return [f"says “{each}”"]
+        for picture in post.pictures if post.picture_words else ():
+            if says(picture.words, each, is_a_name=each in wanted.words):
+                return [f"says “{each}” in {picture_name(post, picture.number)}, as read by AI"]
     return []
 
 
 def _all_words(post: Post) -> str:
+    return "\n".join([_written(post), *(words for _, words in post.picture_words)])
+
+
+def _written(post: Post) -> str:
     unwritten = post.tags + post.quote.tags if post.quote else post.tags
     return "\n#".join((post.text, *unwritten))
 

@@ -214,6 +214,11 @@ class Value:
         return self.acts and bool(self.reading.judged.subject)
 
     @property
+    def is_judged_by_sight(self) -> bool:
+        """Whether what a picture shows counts. A story's subject is only a name for it."""
+        return self.is_judged and not self.reading.examples
+
+    @property
     def guides_companion(self) -> bool:
         return self.reading.action == "none" and self.reading.question is None
 

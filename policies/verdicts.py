@@ -1,13 +1,14 @@
 """From stored scores to a verdict. Everything that shows a post asks `decide`, so they all agree."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
 from connectors.post import Post
-from policies.conditions import Arrival, Judgement, Ruling, rule_on
+from policies.conditions import Arrival, Judgement, Ruling, is_open_to_pictures, rule_on
 from policies.conflicts import ConflictRule, is_firm, settle
+from policies.pictures import Unseen
 from policies.values import Value
 from policies.wording import name_of
 
@@ -57,6 +58,8 @@ class Score:
     """The post that the passage is in, if this one only answers it."""
     untaught: float | None = None
     """What `match` would be with no corrections."""
+    picture: int | None = None
+    """The number of the picture that it is the score of, or that its passage was read in."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,8 @@ class Reason:
     post_id: str | None = None
     """Another post that it rests on: the one answered, or the one corrected."""
     passage: int = 0
+    picture: int | None = None
+    """The number of the picture that it rests on."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +93,12 @@ class Verdict:
     def waits_folded(self) -> bool:
         """Whether it is folded only until a strict value has judged it."""
         return self.action == "fold" and self.reasons[0].decided_by == "strict"
+
+    @property
+    def covers_pictures(self) -> bool:
+        """Whether its pictures wait for the user to ask."""
+        is_unseen = any(each.decided_by == "unseen_picture" for each in self.reasons)
+        return self.action == "fold" or is_unseen
 
     def without_words(self) -> "Verdict":
         """As it may be stored."""
@@ -107,6 +118,8 @@ class Case:
     """How like the post is to one that the user corrected under no value."""
     is_read: bool = False
     """The judge may never come to such a post, so nothing waits for it."""
+    unseen: Mapping[str, Unseen] = field(default_factory=dict)
+    """For each strict value, a picture that it has not judged."""
 
 
 def protection_of(post: Post, my_account_id: str) -> Protection | None:
@@ -123,6 +136,23 @@ def threshold(value: Value) -> float:
     if value.reading.strength == "mild":
         return CLEAR_MATCH
     return LIKELY if value.reading.action == "raise" else MATCH
+
+
+def with_pictures(value: Value, of_words: Score | None, of_pictures: Sequence[Score]) -> Score | None:
+    """The words decide if they match, and otherwise the best picture. An exception in the words holds for both."""
+    needed = threshold(value)
+    best = max(
+        of_pictures,
+        key=lambda each: (each.match >= needed, each.match >= needed and not each.exception, each.match),
+        default=None,
+    )
+    if best is None or (of_words and of_words.match >= needed):
+        return of_words
+    if best.match >= needed:
+        return replace(best, exception=best.exception or (of_words.exception if of_words else None))
+    if of_words and not of_words.follows and (best.follows or best.match > max(of_words.match, DOUBT)):
+        return replace(best, exception=of_words.exception)
+    return of_words
 
 
 def with_parent(
@@ -177,7 +207,10 @@ def decide(case: Case, values: Sequence[Value], local_now: datetime, on_conflict
 
 def _reason_from(value: Value, ruling: Ruling, case: Case) -> Reason | None:
     wants: CorrectionAction = "fold" if value.reading.action == "fold" else "raise"
-    score = case.scores.get(value.id)
+    score, unseen = case.scores.get(value.id), case.unseen.get(value.id)
+    could_change = ruling.outcome == "outside" or (ruling.outcome == "waiting" and case.is_read)
+    if unseen and could_change and wants == "fold" and is_open_to_pictures(value.reading, case.post, case.came):
+        return _for_want_of(unseen, value, case)
     match ruling.outcome:
         case "met":
             return _under(value, 1.0, "rule", wants, ruling.why)
@@ -196,6 +229,16 @@ def _reason_from(value: Value, ruling: Ruling, case: Case) -> Reason | None:
     return None
 
 
+def _for_want_of(unseen: Unseen, value: Value, case: Case) -> Reason:
+    """The post waits for a look that is coming. If none is, it goes by its words, and only its pictures are covered."""
+    why = unseen.in_words(case.post)
+    if unseen.fault or case.is_read:
+        reason = _under(value, 0.0, "unseen_picture", "show", f"{why} The post's pictures stay covered.")
+    else:
+        reason = _under(value, 0.0, "strict", "fold", why)
+    return replace(reason, picture=unseen.number)
+
+
 def _under(value: Value | None, score: float, stage: str, wants: CorrectionAction, rule: str = "") -> Reason:
     if value is None:
         return Reason(None, score, stage, rule, wants)
@@ -203,7 +246,8 @@ def _under(value: Value | None, score: float, stage: str, wants: CorrectionActio
 
 
 def _scored(value: Value | None, score: Score, wants: CorrectionAction) -> Reason:
-    reason = replace(_under(value, score.match, score.stage, wants), post_id=score.post_id, passage=score.passage)
+    reason = _under(value, score.match, score.stage, wants)
+    reason = replace(reason, post_id=score.post_id, passage=score.passage, picture=score.picture)
     if score.follows and not score.post_id:
         return replace(
             reason, decided_by="similar_correction", correction_id=score.follows.id, post_id=score.follows.post_id

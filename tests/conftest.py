@@ -65,7 +65,12 @@ def model():
 
 
 @pytest.fixture
-def open_app(tmp_path, now, model, embedder, monkeypatch):
+def eyes():
+    """Tests of pictures put stand-ins here."""
+
+
+@pytest.fixture
+def open_app(tmp_path, now, model, eyes, embedder, monkeypatch):
     """Opens a Guardian on real SQLite and LanceDB. A second call is a restart.
 
     Its small models go by shared words unless `models` is given. Sentences are always read with the real embedder.
@@ -84,6 +89,7 @@ def open_app(tmp_path, now, model, embedder, monkeypatch):
             WordEntailer(),
             chat=model,
             reranker=WordReranker(),
+            eyes=eyes,
         )
         chosen = Settings(timezone=zone, **sections)
         return Guardian(Home(tmp_path / "home", demo), chosen, kit, Clock(ZoneInfo(zone), now))

@@ -41,13 +41,13 @@ class BoundedSession(requests.Session):
 
     answer: requests.Response
 
-    def __init__(self, server: str) -> None:
+    def __init__(self, server: str, seconds: float | None = None, most_bytes: int | None = None) -> None:
         super().__init__()
         self.auth = lambda request: request  # Or a password from ~/.netrc is sent.
         self.max_redirects = 5
         self.headers["User-Agent"] = "Guardian"
         for scheme in ("http://", "https://"):
-            self.mount(scheme, _BoundedAdapter(server))
+            self.mount(scheme, _BoundedAdapter(server, seconds or ANSWER_SECONDS, most_bytes or ANSWER_BYTES))
 
     def request(self, *args: Any, **options: Any) -> requests.Response:
         self.answer = super().request(*args, **options)
@@ -58,16 +58,16 @@ class BoundedSession(requests.Session):
 
 
 class _BoundedAdapter(HTTPAdapter):
-    def __init__(self, server: str) -> None:
+    def __init__(self, server: str, seconds: float, most_bytes: int) -> None:
         # Some servers close a kept connection just as it is used again. Each of Guardian's calls can be repeated.
         super().__init__(max_retries=Retry(total=1, allowed_methods=None, respect_retry_after_header=False))
-        self._server = server
+        self._server, self._seconds, self._most_bytes = server, seconds, most_bytes
 
     def send(self, request: requests.PreparedRequest, *args: Any, **options: Any) -> requests.Response:
         """In a thread, because a socket's timeout starts afresh with every byte."""
         outcome: Future[requests.Response] = Future()
-        deadline = time.monotonic() + ANSWER_SECONDS
-        options["timeout"] = ANSWER_SECONDS
+        deadline = time.monotonic() + self._seconds
+        options["timeout"] = self._seconds
 
         def fetch() -> None:
             try:
@@ -77,7 +77,7 @@ class _BoundedAdapter(HTTPAdapter):
 
         threading.Thread(target=fetch, name="guardian-request", daemon=True).start()
         try:
-            return outcome.result(ANSWER_SECONDS)
+            return outcome.result(self._seconds)
         except TimeoutError:
             raise TooSlowError(self._server) from None
 
@@ -86,7 +86,7 @@ class _BoundedAdapter(HTTPAdapter):
         with response:
             while piece := response.raw.read1(_PIECE_BYTES, decode_content=True):
                 body.write(piece)
-                if body.tell() > ANSWER_BYTES:
+                if body.tell() > self._most_bytes:
                     raise TooLargeError(self._server)
                 if time.monotonic() > deadline:
                     raise TimeoutError

@@ -102,7 +102,12 @@ def post_text(post: Data, *, uncovered: bool = False) -> str:
         return (
             f"{quoted(post['covered_by'])}\n  That is a warning. For the rest: {program()} why {post['id']} --uncover"
         )
-    return quoted(post["text"] or "(no text)")
+    read = [
+        f"Words in picture {each['number']}, read by AI: {each['words']['text']}"
+        for each in post["pictures"]
+        if each["words"] and not each["description"] and (uncovered or not each["sensitive"])
+    ]
+    return quoted("\n".join(filter(None, [post["text"], *read])) or "(no text)")
 
 
 def _reason(reason: Data) -> str:

@@ -1,20 +1,23 @@
 """All that a post's verdict rests on, as plain data. The same grounds and rules give the same verdict."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
 from guardian.feed.evidence import Sources, with_evidence
 from guardian.feed.judge.assessment import exception_of, judged_as
+from guardian.feed.judge.passages import passages_in
+from guardian.store.pictures import Sight
 from guardian.store.posts import StoredPost, handle_of
 from guardian.store.scores import LIKENESS, StoredScore
 from policies.conditions import Arrival
 from policies.conflicts import ConflictRule
+from policies.pictures import Unseen
 from policies.ranking import FeedPost
 from policies.values import Reading, Value
-from policies.verdicts import Case, Correction, Score, Verdict, decide, with_parent
+from policies.verdicts import Case, Correction, Score, Verdict, decide, with_parent, with_pictures
 
 Cited = tuple[Correction, StoredPost | None]
 """A correction, and its post if that is still kept."""
@@ -29,6 +32,8 @@ class Grounds(NamedTuple):
     """The corrections that those scores follow."""
     correction: Correction | None
     parent: "Grounds | None"
+    sights: tuple[Sight, ...] | None = None
+    """None if it has no pictures, or Guardian does not look at any."""
 
 
 @dataclass(frozen=True)
@@ -61,16 +66,38 @@ class Rules:
         return decide(self.case(grounds), self.values, at, self.on_conflict)
 
     def case(self, grounds: Grounds) -> Case:
-        stored, like = grounds.stored, dict(grounds.scores).get(LIKENESS) if grounds.cited else None
+        stored = grounds.stored
         return Case(
             *(stored.post, self._arrival(stored), stored.protection, self._scores(grounds), grounds.correction),
-            likeness=_score(like, grounds, None) if like else None,
+            likeness=_likeness(grounds) if grounds.cited else None,
             is_read=stored.is_read,
+            unseen=self._unseen(grounds),
         )
 
     @cached_property
+    def _names(self) -> Mapping[str, str]:
+        return {value.id: judged_as(value.reading) for value in self.values}
+
+    @cached_property
     def _judged_as(self) -> Mapping[tuple[str, str], Reading]:
-        return {(value.id, judged_as(value.reading)): value.reading for value in self.values}
+        return {(value.id, self._names[value.id]): value.reading for value in self.values}
+
+    def _unseen(self, grounds: Grounds) -> Mapping[str, Unseen]:
+        """For each strict value, a picture that waits, or else one that could not be seen."""
+        if grounds.sights is None:
+            return {}
+        found, sights = {}, _numbered(grounds)
+        for value in (each for each in self.values if each.reading.strict):
+            answer = value.id, self._names[value.id]
+            unseen = [
+                Unseen(number, sight.fault)
+                for number, sight in sights
+                if not sight.is_seen
+                or (value.is_judged_by_sight and answer not in ((at, each.judged_as) for at, each in sight.scores))
+            ]
+            if unseen:
+                found[value.id] = min(unseen, key=lambda each: each.fault is not None)
+        return found
 
     def _arrival(self, stored: StoredPost) -> Arrival:
         def is_stranger(account_id: str) -> bool:
@@ -91,6 +118,10 @@ class Rules:
             for value_id, score in grounds.scores
             if (reading := current.get((value_id, score.judged_as)))
         }
+        for value in self.values if grounds.sights else ():
+            of_pictures = _picture_scores(grounds, value.id, self._names[value.id], value.reading)
+            if score := with_pictures(value, own.get(value.id), of_pictures):
+                own[value.id] = score
         if parent is None:
             return own
         return with_parent(grounds.stored.post, own, parent.stored.id, self._scores(parent), self.values)
@@ -101,14 +132,31 @@ def _score(score: StoredScore, grounds: Grounds, reading: Reading | None) -> Sco
         return _NO_MATCH
     follows = next((each for each, _ in grounds.cited if int(each.id) == score.correction_id), None)
     exception = exception_of(score, reading) if reading else None
-    return Score(
-        score.match,
-        score.stage,
-        score.passage,
-        follows,
-        exception,
-        untaught=score.untaught,
-    )
+    post, picture = grounds.stored.post, None
+    if post.picture_words and score.stage != "picture":
+        picture = next((number for _, number in passages_in(post)[score.passage :]), None)
+    stage = "picture_words" if picture else score.stage
+    return Score(score.match, stage, score.passage, follows, exception, untaught=score.untaught, picture=picture)
+
+
+def _numbered(grounds: Grounds) -> list[tuple[int, Sight]]:
+    by_url = {each.url: each for each in grounds.sights or ()}
+    return [(each.number, by_url[each.url]) for each in grounds.stored.post.pictures if each.url in by_url]
+
+
+def _picture_scores(grounds: Grounds, value_id: str, name: str, reading: Reading | None) -> list[Score]:
+    return [
+        replace(_score(score, grounds, reading), picture=number)
+        for number, sight in _numbered(grounds)
+        for at, score in sight.scores
+        if (at, score.judged_as) == (value_id, name) and (score.match or score.correction_id)
+    ]
+
+
+def _likeness(grounds: Grounds) -> Score | None:
+    of_words = [_score(score, grounds, None) for value_id, score in grounds.scores if value_id == LIKENESS]
+    following = [each for each in (*of_words, *_picture_scores(grounds, LIKENESS, "", None)) if each.follows]
+    return max(following, key=lambda each: each.match, default=None)
 
 
 def _sources(grounds: Grounds) -> Sources:

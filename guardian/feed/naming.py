@@ -7,7 +7,7 @@ supply no word. A language model's answer could not promise that: it repeats wha
 from functools import cached_property
 from importlib.resources import files
 
-from guardian.feed.judge.passages import for_models, passages_of
+from guardian.feed.judge.passages import opening_of
 from guardian.models.types import Embedder, Entailer, Floats
 from guardian.store.posts import StoredPost
 
@@ -29,7 +29,7 @@ class Namer:
 
     def name(self, stored: StoredPost, other_than: str = "") -> str | None:
         """Never one that covers `other_than`: "no football, except sports" would fold nothing."""
-        text = for_models(passages_of(stored.post.text)[0])
+        text = opening_of(stored.post)
         if not any(map(str.isalpha, text)):
             return None
         closeness = self._vectors @ self._embedder.embed([text])[0]

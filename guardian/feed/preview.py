@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from guardian.feed.judge.assessment import first_scores
 from guardian.feed.judge.scoring import EMBEDDED_IN_A_STEP, Judge
 from guardian.feed.judge.survey import Surveyor
+from guardian.feed.pictures.judging import PictureJudge
 from guardian.feed.verdicts import Verdicts
 from guardian.store.posts import StoredPost
 from guardian.store.scores import StoredScore
@@ -26,8 +27,10 @@ class Preview:
 
 
 class Previews:
-    def __init__(self, surveyor: Surveyor, judge: Judge, verdicts: Verdicts) -> None:
-        self._surveyor, self._judge, self._verdicts = surveyor, judge, verdicts
+    def __init__(
+        self, surveyor: Surveyor, judge: Judge, verdicts: Verdicts, pictures: PictureJudge | None = None
+    ) -> None:
+        self._surveyor, self._judge, self._verdicts, self._pictures = surveyor, judge, verdicts, pictures
 
     def of(self, *drafts: Value) -> Preview:
         """Each by itself, as at the next time when it applies."""
@@ -37,7 +40,8 @@ class Previews:
         for draft in drafts:
             scores, is_done = self._scores(posts, draft, deadline) if draft.is_judged and posts else ({}, True)
             moment, settled = draft.reading.next_due(self._verdicts.rules().now), settled and is_done
-            before, after = self._verdicts.of(posts, at=moment), self._verdicts.of(posts, (draft, scores), at=moment)
+            tried = draft, scores, self._pictures.try_out(draft, posts) if self._pictures else {}
+            before, after = self._verdicts.of(posts, at=moment), self._verdicts.of(posts, tried, at=moment)
             flips |= {
                 now.id: (now.verdict.action, then)
                 for now, then in zip(before, after, strict=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from connectors.errors import UnavailableError
 from guardian.feed.gists import gists_of
-from guardian.feed.judge.passages import for_models, passages_of
+from guardian.feed.judge.passages import for_models, opening_of
 from guardian.feed.judge.space import Space
 from guardian.models.types import Entailer
 from guardian.store.posts import StoredPost
@@ -54,7 +54,7 @@ class Relevance:
 
         bar = _BAR_RISES_BY * math.log(max(len(embedded), _FEWEST_COUNTED) / _BAR_IS_ZERO_AT)
         margins = _LOGITS_A_COSINE * (leans[rows] - _EVEN_ODDS) - bar
-        texts = tuple(for_models(passages_of(embedded[row].post.text)[0]) for row in rows[:_READ_AT_MOST])
+        texts = tuple(opening_of(embedded[row].post) for row in rows[:_READ_AT_MOST])
         logits = np.array(self._read(subject, texts))
         margins[: len(texts)] += logits
         if np.median(logits) > 0:  # Closeness has proved a good guide to this subject, so it answers for the others.

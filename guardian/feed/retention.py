@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from guardian.clock import Clock
 from guardian.feed.judge.survey import Surveyor
+from guardian.feed.pictures.judging import PictureJudge
 from guardian.home import Home
 from guardian.settings import FeedSettings
 from guardian.store import Store
@@ -57,8 +58,16 @@ def _read_clock(store: Store, now: datetime) -> datetime:
 
 
 class Retention:
-    def __init__(self, home: Home, store: Store, surveyor: Surveyor, settings: FeedSettings, clock: Clock) -> None:
-        self._home, self._store, self._surveyor, self._clock = home, store, surveyor, clock
+    def __init__(
+        self,
+        home: Home,
+        store: Store,
+        surveyor: Surveyor,
+        settings: FeedSettings,
+        clock: Clock,
+        pictures: PictureJudge | None = None,
+    ) -> None:
+        self._home, self._store, self._surveyor, self._clock, self._pictures = home, store, surveyor, clock, pictures
         self._kept_for, self._expiry = timedelta(days=settings.keep_days), Expiry(store.db)
 
     def expire(self, tasks: Sequence[Task]) -> Sequence[Task]:
@@ -71,7 +80,10 @@ class Retention:
         now = min(read, believed)
         self._remove_old_backups(now)
         if due := self._expiry.due(now - self._kept_for, _POSTS_IN_A_STEP):
-            self._surveyor.remember(store.posts.by_ids(store.corrections.latest_by_post(due)))
+            corrected = store.posts.by_ids(store.corrections.latest_by_post(due))
+            self._surveyor.remember(corrected)
+            if self._pictures:
+                self._pictures.remember(corrected)
             self._expiry.remove(due)
         if len(due) == _POSTS_IN_A_STEP:
             return []

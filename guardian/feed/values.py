@@ -210,7 +210,7 @@ class StatedValues:
 
 def is_judging(store: Store) -> bool:
     """Whether verdicts may still change by themselves."""
-    return any(store.work.waiting(kind, 1) for kind in ("score", "refine", "backlog"))
+    return any(store.work.waiting(kind, 1) for kind in ("score", "refine", "backlog", "pictures"))
 
 
 def _checked(statement: str | None) -> str:

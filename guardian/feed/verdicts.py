@@ -11,6 +11,7 @@ from guardian.feed.grounds import Cited, Grounds, Rules
 from guardian.settings import FeedSettings
 from guardian.store import Store
 from guardian.store.matches import matches_of_texts
+from guardian.store.pictures import Sight
 from guardian.store.posts import StoredPost
 from guardian.store.scores import StoredScore
 from policies.ranking import FeedPost
@@ -18,16 +19,17 @@ from policies.values import Value
 from policies.verdicts import Case, Correction, Reason, Verdict, ruling_on
 from policies.wording import name_of
 
-Draft = tuple[Value, Mapping[str, StoredScore]]
-"""A value that is not saved, with its scores by text hash."""
+Draft = tuple[Value, Mapping[str, StoredScore], Mapping[int, StoredScore]]
+"""A value that is not saved, with its scores by text hash and by picture."""
 _ANCESTORS = 3
 _VERDICTS_REMEMBERED = 4096
 _BY_RULE = ("rule", "exception")
 
 
 class Verdicts:
-    def __init__(self, store: Store, settings: FeedSettings, clock: Clock) -> None:
-        self._store, self._settings, self._clock = store, settings, clock
+    def __init__(self, store: Store, settings: FeedSettings, clock: Clock, *, sees: bool = False) -> None:
+        """With `sees`, pictures are being looked at, so their scores count and a strict value waits for them."""
+        self._store, self._settings, self._clock, self._sees = store, settings, clock, sees
         self._remembering = lru_cache(maxsize=2)(_remembering)
 
     def of(self, posts: Sequence[StoredPost], draft: Draft | None = None, at: datetime | None = None) -> list[FeedPost]:
@@ -88,20 +90,37 @@ class Verdicts:
         if draft:
             for text, score in draft[1].items():
                 scores[text][draft[0].id] = score
-        followed = {score.correction_id for by_value in scores.values() for score in by_value.values()} - {None}
+        sights = self._sights(family.values(), draft)
+        of_pictures = {at: [score for each in own for _, score in each.scores] for at, own in sights.items()}
+        followed = {score.correction_id for by_value in scores.values() for score in by_value.values()}
+        followed = followed.union(score.correction_id for own in of_pictures.values() for score in own) - {None}
         cited = self._cited(followed) if followed else {}
         corrections = self._store.corrections.latest_by_post(each.id for each in posts)
 
         def grounds_of(stored: StoredPost, correction: Correction | None, depth: int) -> Grounds:
             own = scores[stored.text_hash]
-            ids = [each.correction_id for each in own.values() if each.correction_id in cited] if cited else ()
+            citing = (*own.values(), *of_pictures.get(stored.id, ())) if cited else ()
+            ids = [each.correction_id for each in citing if each.correction_id in cited]
             parent = family.get((stored.server, stored.post.reply_to or "")) if depth else None
             return Grounds(
                 *(stored, tuple(own.items()), tuple(cited[each] for each in ids), correction),
                 parent=grounds_of(parent, None, depth - 1) if parent else None,
+                sights=sights.get(stored.id),
             )
 
         return [grounds_of(each, corrections.get(each.id), _ANCESTORS) for each in posts]
+
+    def _sights(self, posts: Iterable[StoredPost], draft: Draft | None) -> Mapping[str, tuple[Sight, ...]]:
+        ids = [each.id for each in posts if each.post.pictures] if self._sees else []
+        sights = self._store.pictures.sights(ids) if ids else {}
+        if draft is None:
+            return sights
+
+        def tried(sight: Sight) -> Sight:
+            own = {draft[0].id: draft[2][sight.id]} if sight.id in draft[2] else {}
+            return sight._replace(scores=tuple((dict(sight.scores) | own).items()))
+
+        return {post_id: tuple(map(tried, own)) for post_id, own in sights.items()}
 
     def _with_ancestors(self, posts: Sequence[StoredPost]) -> dict[tuple[str, str], StoredPost]:
         family = {(each.server, each.post.status_id): each for each in posts}

@@ -22,6 +22,7 @@ from policies.wording import STAGES
 _LOOK_AGAIN_SECONDS = 0.05
 _RECORD_BUSY_SECONDS = 5
 _LONGEST_REASON = 120
+_UNSETTLED = {"strict": ", not judged yet", "unseen_picture": ", a picture was not looked at"}
 _FIRST_FILTER_ID = 900_000_000  # Some apps read an id as a 32-bit number.
 
 
@@ -43,6 +44,8 @@ class StatusJudge:
         folded = set()
         for status in statuses:
             known = judged.get(_shown_id(status))
+            if known and known.post.picture_words and known.protection != "own":
+                _describe_pictures(_shown(status), known.post)
             if _shown_id(status) in self._hidden:
                 folded.add(str(status["id"]))
             elif known and known.verdict.action == "fold":
@@ -50,6 +53,10 @@ class StatusJudge:
                     _add_result(status, known.verdict.reasons[0])
                 if not known.verdict.waits_folded:  # Left out, it would never reach the app.
                     folded.add(str(status["id"]))
+            elif known and known.verdict.covers_pictures:
+                unseen = next(each for each in known.verdict.reasons if each.decided_by == "unseen_picture")
+                _add_result(status, unseen, "blur")
+                _shown(status)["sensitive"] = True  # Few apps know that action.
         return folded
 
     async def _judged(self, statuses: Sequence[Status]) -> dict[str, FeedPost]:
@@ -73,7 +80,9 @@ class StatusJudge:
         judged = app.verdicts.of(stored)
         # Only a close reading finds the first post on a subject, so new posts wait for that too.
         new = self._brought_news or any(each.fetched_at > self._new_since for each in stored)
-        soon = (scoring and any(map(_waits, judged))) or (new and (scoring or refining))
+        may_be_seen = new and any(each.post.pictures for each in stored) and app.looker and app.values.all()
+        looking = bool(may_be_seen and store.work.waiting("pictures", 1))
+        soon = (scoring and any(map(_waits, judged))) or (new and (scoring or refining)) or looking
         return judged, soon and not app.worker.problems
 
     def _differs(self, post: Post, known: Post | None) -> bool:
@@ -108,23 +117,32 @@ def _results_of(status: Status) -> list[object]:
 
 
 def _judged_by(post: Post) -> tuple[object, ...]:
-    return post.text, post.filtered, post.server_filters
+    return post.text, [each.url for each in post.pictures], post.filtered, post.server_filters
 
 
 def _waits(judged: FeedPost) -> bool:
     return judged.verdict.action == "unjudged" or judged.verdict.waits_folded
 
 
-def _add_result(status: Status, reason: Reason) -> None:
+def _describe_pictures(shown: Status, post: Post) -> None:
+    """Where the author gave no alt text."""
+    words, attached = dict(post.picture_words), shown.get("media_attachments")
+    for each in attached if isinstance(attached, list) else ():
+        if isinstance(each, dict) and not each.get("description"):
+            read = words.get(str(each.get("preview_url") or each.get("url")))
+            each.update({"description": f"Words in the picture, read by Guardian (AI): {read}"} if read else {})
+
+
+def _add_result(status: Status, reason: Reason, action: str = "warn") -> None:
     """First, and on both layers of a boost, because some apps read only one result or one layer."""
     because = f"“{reason.statement[:_LONGEST_REASON]}”" if reason.statement else STAGES[reason.decided_by]
     result = {
         "filter": {
             "id": str(_FIRST_FILTER_ID + int(reason.value_id or 0)),
-            "title": f"Guardian (AI): {because}" + (", not judged yet" if reason.decided_by == "strict" else ""),
+            "title": f"Guardian (AI): {because}" + _UNSETTLED.get(reason.decided_by, ""),
             "context": ["home"],
             "expires_at": None,
-            "filter_action": "warn",
+            "filter_action": action,
         },
         "keyword_matches": None,
         "status_matches": [_shown_id(status)],

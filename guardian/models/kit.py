@@ -6,8 +6,10 @@ from guardian.models.backends import ChatBackend
 from guardian.models.downloads import Downloads
 from guardian.models.embeddings import MEMORY_EMBEDDER, POST_EMBEDDER, SentenceEmbedder
 from guardian.models.entailment import ENTAILER, ZeroShotEntailer
+from guardian.models.ocr import RapidReader
 from guardian.models.reranking import RERANKER, CrossEncoderReranker
-from guardian.models.types import Embedder, Entailer, Reranker
+from guardian.models.types import Embedder, Entailer, Eyes, Reranker
+from guardian.models.vision import PICTURE_EMBEDDER, SiglipEmbedder
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class ModelKit:
     chat: ChatBackend | None = None
     """Takes the place of the language model in the settings."""
     reranker: Reranker | None = None
+    eyes: Eyes | None = None
+    """Without them, a picture is judged by its alt text alone."""
     _others: dict[str, Embedder] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -30,6 +34,7 @@ class ModelKit:
             entailer=ZeroShotEntailer(ENTAILER, downloads),
             downloads=downloads,
             reranker=CrossEncoderReranker(RERANKER, downloads),
+            eyes=Eyes(SiglipEmbedder(PICTURE_EMBEDDER, downloads), RapidReader()),
         )
 
     def embedder(self, name: str) -> Embedder:

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+Pixels = NDArray[np.uint8]
+"""By row, column, and red, green and blue."""
 Adapter = Callable[[Any], Any]
 """From what goes into one part of a network to what is added to its output."""
 
@@ -39,6 +41,32 @@ class Embedder(Protocol):
     def tokens(self, texts: Sequence[str], adapters: Mapping[str, Adapter]) -> Tokens:
         """As the model reads them while each adapter adds to the part of it that has that name."""
         ...
+
+
+class PictureEmbedder(Protocol):
+    name: str
+
+    def embed_picture(self, picture: Pixels) -> Floats:
+        """Of length 1."""
+        ...
+
+    def embed_phrases(self, phrases: Sequence[str]) -> Floats:
+        """One row of length 1 for each, in the same space."""
+        ...
+
+
+class PictureReader(Protocol):
+    name: str
+
+    def lines_in(self, picture: Pixels) -> list[str]:
+        """From the top down."""
+        ...
+
+
+@dataclass(frozen=True)
+class Eyes:
+    embedder: PictureEmbedder
+    reader: PictureReader
 
 
 class Reranker(Protocol):

@@ -16,6 +16,7 @@ from guardian.store.lineage import Lineage
 from guardian.store.meanings import Meanings
 from guardian.store.memories import Memories
 from guardian.store.outputs import Outputs
+from guardian.store.pictures import PictureRows
 from guardian.store.posts import Posts
 from guardian.store.proposals import Proposals
 from guardian.store.questions import Questions
@@ -36,6 +37,7 @@ class Store:
         self.work = WorkQueue(db)
         self.sources = Sources(db)
         self.posts = Posts(db)
+        self.pictures = PictureRows(db)
         self.values = Values(db)
         self.scores = Scores(db)
         self.corrections = Corrections(db)
@@ -58,3 +60,9 @@ class Store:
         likeness = [LIKENESS] if self.corrections.under_no_value(limit=1) or self.examples.under_no_value() else []
         self.work.add("score", [value.id for value in self.values.all()] + likeness)
         self.work.add("brief")
+
+    def verdicts_changed(self) -> None:
+        """Queues what follows from verdicts."""
+        self.work.add("brief")
+        if self.db.state("filter_sync"):
+            self.work.add("filters")

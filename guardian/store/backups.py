@@ -26,6 +26,9 @@ _STEPS = {
         WHERE {_erased("output", "id, chain_hash")};
         DELETE FROM main.proposals WHERE log_id IN (SELECT id FROM main.outputs WHERE text IS NULL)""",
     "corrections": f"UPDATE main.corrections SET because = NULL WHERE {_erased('explanation', 'id, at')}",
+    "picture_phrases": f"""
+        DELETE FROM main.picture_phrases
+        WHERE value_id IN (SELECT value_id FROM main.value_revisions WHERE {_WORDING})""",
     "value_revisions": f"""
         DELETE FROM main.scores WHERE value_id IN (SELECT value_id FROM main.value_revisions WHERE {_WORDING});
         DELETE FROM main.value_revisions WHERE {_WORDING}""",

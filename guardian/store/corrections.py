@@ -54,7 +54,9 @@ class Corrections:
     def followers(self, correction_id: str) -> list[str]:
         """The posts with a score that follows it."""
         rows = self._db.rows(
-            "SELECT DISTINCT id FROM scores JOIN posts USING (text_hash) WHERE correction_id = ?", row_id(correction_id)
+            """SELECT id FROM scores JOIN posts USING (text_hash) WHERE correction_id = ?1
+               UNION SELECT post_id FROM picture_scores JOIN pictures ON id = picture_id WHERE correction_id = ?1""",
+            row_id(correction_id),
         )
         return [str(row[0]) for row in rows]
 

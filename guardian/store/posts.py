@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
 from functools import lru_cache
@@ -15,6 +15,8 @@ from pydantic import TypeAdapter
 from connectors.mastodon.signin import Account
 from connectors.post import Entry, Post
 from guardian.store.database import IN_LIST, Database, as_list, row_id, stamp
+from guardian.store.pictures import PictureRows
+from guardian.store.scores import LIKENESS, StoredScore
 from policies.lettering import plain
 from policies.verdicts import Protection, protection_of
 
@@ -62,7 +64,7 @@ class StoredPost:
 
 class Posts:
     def __init__(self, db: Database) -> None:
-        self._db = db
+        self._db, self._pictures = db, PictureRows(db)
 
     def save(
         self, entries: Sequence[Entry], account: Account, now: datetime, *, at_home: bool = True
@@ -73,15 +75,14 @@ class Posts:
             for entry in reversed(entries):
                 post, boosters = entry.post, [entry.boosted_by] if entry.boosted_by else []
                 known = self._db.row(
-                    "SELECT id, text_hash, boosted_by FROM posts WHERE server = ? AND status_id = ?",
+                    "SELECT id, boosted_by FROM posts WHERE server = ? AND status_id = ?",
                     *(account.server, post.status_id),
                 )
                 if known is None:
                     added += 1
                     self._insert(entry, boosters, account, now, at_home=at_home)
                     continue
-                edited += known["text_hash"] != text_hash(post.text)
-                self.rewrite(str(known["id"]), post, [*json.loads(known["boosted_by"]), *boosters])
+                edited += self.rewrite(str(known["id"]), post, [*json.loads(known["boosted_by"]), *boosters])
                 came = entry.at is not None  # Otherwise it was only looked up.
                 self._db.rows(
                     """UPDATE posts SET protection = coalesce(?, protection), by_itself = by_itself OR ?,
@@ -96,17 +97,45 @@ class Posts:
                 )
         return added, edited
 
-    def rewrite(self, post_id: str, post: Post, boosted_by: Iterable[str]) -> None:
-        """Hidden or not. Posts that quote it follow."""
+    def rewrite(self, post_id: str, post: Post, boosted_by: Iterable[str]) -> bool:
+        """Hidden or not. Posts that quote it follow. Whether it now reads differently."""
         with self._db.transaction():
             before = self._db.row("SELECT server, text_hash FROM posts WHERE id = ?", post_id)
+            if before is None:
+                return False
+            hashed, *content = _content(_with_words(post, self.words_in(post_id) if post.pictures else {}))
             self._db.rows(
                 "UPDATE posts SET (text_hash, post, words, boosted_by) = (?, ?, ?, ?) WHERE id = ?",
-                *(*_content(post), as_list(dict.fromkeys(boosted_by)), post_id),
+                *(hashed, *content, as_list(dict.fromkeys(boosted_by)), post_id),
             )
-            if before and before["text_hash"] != text_hash(post.text):
-                self._drop_text(before["text_hash"])
-                self._requote(before["server"], post.status_id, replace(post, quote=None))
+            self._pictures.follow(post_id, post)
+            if before["text_hash"] == hashed:
+                return False
+            self._drop_text(before["text_hash"])
+            self._requote(before["server"], post.status_id, replace(post, quote=None, picture_words=()))
+            return True
+
+    def words_in(self, post_id: str) -> dict[str, str]:
+        """What was read in its pictures, by their addresses."""
+        saved = self._db.scalar("SELECT json_extract(post, '$.picture_words') FROM posts WHERE id = ?", post_id)
+        return dict(json.loads(saved or "[]"))
+
+    def add_words(self, post_id: str, url: str, words: str, keep_scores_of: Iterable[str]) -> None:
+        """Those read in one of its pictures. The post then waits to be judged, except under the values given."""
+        with self._db.transaction():
+            [(before, saved)] = self._db.rows("SELECT text_hash, post FROM posts WHERE id = ?", post_id)
+            post = _POST.validate_json(saved)
+            hashed, *content = _content(_with_words(post, dict(post.picture_words) | {url: words}))
+            self._db.rows(
+                "UPDATE posts SET (text_hash, post, words) = (?, ?, ?) WHERE id = ?", hashed, *content, post_id
+            )
+            columns = ", ".join(["value_id", *StoredScore._fields])
+            self._db.rows(
+                f"""INSERT OR IGNORE INTO scores (text_hash, {columns})
+                    SELECT ?, {columns} FROM scores WHERE text_hash = ? AND +value_id {IN_LIST}""",
+                *(hashed, before, as_list(map(int, [*keep_scores_of, LIKENESS]))),
+            )
+            self._drop_text(before)
 
     def delete(self, *post_ids: str) -> None:
         """From the posts that quote them too."""
@@ -179,15 +208,17 @@ class Posts:
 
     def _insert(self, entry: Entry, boosters: list[str], account: Account, now: datetime, *, at_home: bool) -> None:
         post = entry.post
-        self._db.rows(
+        post_id = self._db.scalar(
             """INSERT INTO posts (server, status_id, handle, protection, text_hash, post, words, boosted_by, by_itself,
                                   at_home, feed_at, fetched_at, checked_at, day)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
             *(account.server, post.status_id, handle_of(post.author, account.server), protection_of(post, account.id)),
             *(*_content(post), as_list(boosters), not boosters, at_home),
             # A date in the future would pin the post to the top.
             *(stamp(min(entry.at or now, now)), stamp(now), stamp(now), now.date().isoformat()),
         )
+        if post.pictures:
+            self._pictures.follow(str(post_id), post)
 
     def _drop_text(self, hashed: str) -> None:
         self._db.rows("DELETE FROM scores WHERE text_hash = ?1 AND ?1 NOT IN (SELECT text_hash FROM posts)", hashed)
@@ -218,7 +249,14 @@ class Posts:
 def _content(post: Post) -> tuple[str, str, str]:
     """Its text's hash, its JSON, and what search reads."""
     saved = _POST.dump_json(post, exclude_defaults=True).decode()
-    return text_hash(post.text), saved, plain(f"{post.author} {post.author_name}\n{post.text}")
+    judged = "\x1d".join([post.text, *(words for _, words in post.picture_words)])
+    return text_hash(judged), saved, plain(f"{post.author} {post.author_name}\n{post.text_with_pictures}")
+
+
+def _with_words(post: Post, by_url: Mapping[str, str]) -> Post:
+    """Those of the pictures that it has now, in their order."""
+    words = tuple((each.url, by_url[each.url]) for each in post.pictures if each.url in by_url)
+    return post if words == post.picture_words else replace(post, picture_words=words)
 
 
 @lru_cache(maxsize=8192)

@@ -9,7 +9,7 @@ from guardian.store.database import Database
 
 WorkKind = Literal[
     "check_index", "score", "propose", "index", "refine", "filters", "scrub", "understand", "expire", "backlog",
-    "brief", "summarise", "withdraw",
+    "brief", "summarise", "withdraw", "pictures",
 ]  # fmt: skip
 
 

@@ -20,6 +20,7 @@ from guardian.models.gguf_files import gguf_on_disk
 from guardian.models.kit import ModelKit
 from guardian.models.ollama_catalog import DEFAULT_MODEL, installed_as, is_remote
 from guardian.models.reranking import RERANKER
+from guardian.models.vision import PICTURE_EMBEDDER, PICTURE_EMBEDDER_SIZE
 from guardian.settings import Preferences, Settings, load_settings
 from guardian.worker import describe_failure
 
@@ -150,6 +151,9 @@ def _small_models(settings: Settings) -> Finding:
     names = {POST_EMBEDDER, MEMORY_EMBEDDER, ENTAILER, RERANKER, settings.memory.embedder}
     if absent := sorted(name for name in names if not on_disk(name)):
         return "failed", f"Not on this computer: {', '.join(absent)}. Run `guardian serve` while online to fetch them."
+    if settings.feed.see_pictures and not on_disk(PICTURE_EMBEDDER):
+        later = f"The first picture will start a download of {PICTURE_EMBEDDER_SIZE}, unless feed.see_pictures is off."
+        return "ok", f"The small models are on this computer. {later}"
     return "ok", "The small models are on this computer."
 
 

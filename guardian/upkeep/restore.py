@@ -65,7 +65,7 @@ def restore(home: Home, file: IO[bytes], agree: Callable[[str], None] | None = N
         if agree and (question := question_before_restoring(here)):
             agree(question)
         record.execute("ATTACH ? AS staged", [str(staged.db.path)])
-        with home.lock("work"), home.lock("slow-work"), home.lock("sync"):
+        with home.lock("work"), home.lock("picture-work"), home.lock("slow-work"), home.lock("sync"):
             if replaced := _posts_in(here):
                 notes.append(f"The archive took the place of the {counted(replaced, 'post')} here.")
             _fit_to(here, staged)

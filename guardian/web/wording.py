@@ -16,6 +16,7 @@ SETTING_LABELS = {
     "feed.per_author": "Posts a day from one person",
     "feed.daily_budget": "Reading budget",
     "feed.pictures": "Show pictures",
+    "feed.see_pictures": "Judge pictures, and read the words in them",
     "feed.keep_days": "Days to keep a post",
     "memory.scoring": "Weigh memories",
     "memory.embedder": "Embedder",

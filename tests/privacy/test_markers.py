@@ -7,11 +7,17 @@ import pytest
 from tests.privacy.life import Life, Parrot
 from tests.privacy.texts import FEATURES, PRIVATE, TEXTS
 from tests.support.mastodon_stub import MastodonStub
+from tests.support.pictures import told_eyes
 
 
 @pytest.fixture
 def model():
     return Parrot()
+
+
+@pytest.fixture
+def eyes():
+    return told_eyes()
 
 
 @pytest.fixture

@@ -4,6 +4,8 @@ A text is a generator: it puts the word in, yields while the features are used, 
 or their server would.
 """
 
+from tests.support.pictures import attach, screenshot_of
+
 TEXTS, PRIVATE, FEATURES = [], [], []
 
 
@@ -213,6 +215,26 @@ def summarised_story(life, word):
     yield
     for status_id in told:
         life.server.delete(status_id)
+    life.sync()
+
+
+@text
+def words_in_a_quoted_picture(life, word):
+    status_id, _ = life.publish("Look", media_attachments=[attach(life.server, screenshot_of(f"Herons {word} herons"))])
+    quote = {"state": "accepted", "quoted_status": life.server.statuses[status_id]}
+    life.publish("See", quote=quote)
+    yield
+    life.server.delete(status_id)
+    quote.update(state="deleted", quoted_status=None)
+    life.sync()
+
+
+@private
+def words_in_a_private_picture_that_is_taken_out(life, word):
+    attached = [attach(life.server, screenshot_of(f"Herons, herons: {word}"))]
+    life.publish("Look", media_attachments=attached, visibility="private")
+    yield
+    attached.clear()
     life.sync()
 
 

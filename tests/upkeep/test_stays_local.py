@@ -8,8 +8,9 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from tests.support.mastodon_stub import TOKEN, MastodonStub
+from tests.support.mastodon_stub import TOKEN, Answer, MastodonStub
 from tests.support.model_servers import OllamaStub
+from tests.support.pictures import attach, drawn_text
 from tests.support.processes import Installation, settled
 
 # Python runs this at its start. What is not on loopback is recorded and then fails, as with no network.
@@ -36,6 +37,7 @@ sys.addaudithook(record)
 @pytest.mark.skipif(sys.platform != "linux", reason="listing another process's sockets needs Linux")
 def test_a_full_run_reaches_only_ollama_and_the_users_server_and_needs_no_network(tmp_path, real_models):
     real_models.fetch()
+    real_models.downloads.folder_of(real_models.eyes.embedder.name)
     (tmp_path / "sitecustomize.py").write_text(RECORDER)
     with OllamaStub("small") as ollama, MastodonStub() as mastodon:
         settings = {"backend": "ollama", "name": "small", "url": ollama.url}
@@ -50,6 +52,9 @@ def test_a_full_run_reaches_only_ollama_and_the_users_server_and_needs_no_networ
         guardian.env |= {"PYTHONPATH": os.pathsep.join(paths), "CONNECTIONS": str(tmp_path / "connections")}
         mastodon.publish(content='<p>The football final went to penalties <a href="https://far.example">here</a></p>')
         mastodon.publish(card={"url": "https://far.example/a", "title": "Soup", "image": "https://far.example/a.png"})
+        screenshot = attach(mastodon, drawn_text("What a football match!\nThree goals in extra time"))
+        mastodon.publish(media_attachments=[screenshot])
+        mastodon.publish(media_attachments=[attach(mastodon, Answer(302, b"", {"Location": "https://far.example/b"}))])
 
         with guardian.serving() as server:
             open_sockets = set()
@@ -66,7 +71,7 @@ def test_a_full_run_reaches_only_ollama_and_the_users_server_and_needs_no_networ
             call("PUT", "account", server=mastodon.url, access_token=TOKEN)
             call("POST", "values", statement="No football")
             call("POST", "sync")
-            assert len(call("GET", "feed?show=folded").json()["items"]) == 1
+            assert len(call("GET", "feed?show=folded").json()["items"]) == 2
             [note] = call("POST", "memories", memories=[{"text": "My sister lives in Porto"}]).json()["items"]
             assert call("GET", "memories?q=Where is my sister?").json()["items"][0]["id"] == note["id"]
             assert call("POST", "chat", message="I had a lovely walk today").json()["reply"]["text"]

@@ -95,7 +95,8 @@ class Finder:
     def _mentioning(self, name: str) -> list[FeedPost]:
         """As whole words: "Ola" is not in "Olaf"."""
         words = _telling(name)
-        return [each for each in self._search.with_words(words) if _words(words) <= _words(each.post.text)]
+        found = self._search.with_words(words)
+        return [each for each in found if _words(words) <= _words(each.post.text_with_pictures)]
 
 
 def folded_last(posts: Sequence[FeedPost]) -> list[FeedPost]:

@@ -41,7 +41,7 @@ def _why_it_was(verdict: Verdict) -> str:
     if reason.statement is None or reason.decided_by == "correction":
         return f"{done} because of {STAGES[reason.decided_by]}."
     match = "" if reason.decided_by == "rule" else f", with a match of {reason.score:.0%}"
-    stage = STAGES[reason.decided_by]
+    stage = STAGES[reason.decided_by] + (f" (picture {reason.picture})" if reason.picture else "")
     return f"{done} because you said “{reason.statement}”. It was decided by {stage}{match}. {_TEACH}"
 
 
@@ -60,6 +60,8 @@ def _what_spared_it(reason: Reason, verdict: Verdict, case: Case) -> str | None:
         case "conflict":
             sides = dict.fromkeys(f"“{each.statement}”" for each in verdict.reasons if each.statement)
             return f"your wishes pull both ways ({', '.join(sides)}), and then a post is shown"
+        case "unseen_picture":
+            return f"I have not been able to look at picture {reason.picture}, so I only covered its pictures"
         case "rule":
             return f"you had read it before “{reason.statement}” could judge it"
     return None

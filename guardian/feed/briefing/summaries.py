@@ -51,7 +51,7 @@ class Summaries:
         try:
             written = self._model.write(request, lambda _: None) if texts else None
         finally:  # One may have been edited or deleted meanwhile.
-            now = {each.id: each.text_hash for each in self._store.posts.by_ids(sources)}
+            now = {each.id: text_hash(each.post.text) for each in self._store.posts.by_ids(sources)}
             self._store.work.add("withdraw", [post_id for post_id in sources if now.get(post_id) != sources[post_id]])
         self._rows.save(SummaryRow(sources, len(story.posts), written.log_id if written else None))
 

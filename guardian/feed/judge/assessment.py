@@ -144,7 +144,7 @@ class Assessment:
         return {
             each.text_hash
             for each in self._survey.posts.values()
-            if self._best[each.text_hash][2] >= DOUBT or any(says(each.post.text, word) for word in words)
+            if self._best[each.text_hash][2] >= DOUBT or any(says(each.post.text_with_pictures, word) for word in words)
         }
 
     def _lesson_behind(self, text: str) -> Lesson | None:

@@ -5,10 +5,13 @@ import textwrap
 from collections.abc import Iterator
 from functools import lru_cache
 
+from connectors.post import Post
+
 # In bytes, which follow the models' tokens across scripts better than characters do.
 _PASSAGE_BYTES = 380
 _STANDS_ALONE_BYTES = 150
 _MAX_PASSAGES = 32
+_CAPTION_BYTES = 24
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 _ADDRESS_OR_HANDLE = re.compile(r"https?://\S+|(?<!\w)@\w+(?:@[\w.-]+)?")
 _WORD_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|_")
@@ -31,6 +34,23 @@ def passages_of(text: str) -> tuple[str, ...]:
         step = (len(passages) - 2) / (_MAX_PASSAGES - 2)
         passages = [passages[round(index * step)] for index in range(_MAX_PASSAGES - 1)] + passages[-1:]
     return tuple(passages)
+
+
+def passages_in(post: Post) -> list[tuple[str, int | None]]:
+    """Its own, and then those read in its pictures, each with that picture's number."""
+    pictures = post.pictures if post.picture_words else ()
+    read = [(passage, each.number) for each in pictures if each.words for passage in passages_of(each.words)]
+    return [*((passage, None) for passage in passages_of(post.text)), *read]
+
+
+def is_only_a_caption(post: Post) -> bool:
+    """Words such as "Look at this" over a picture. They say nothing of what the post is about."""
+    return bool(post.pictures) and _size(post.text) <= _CAPTION_BYTES
+
+
+def opening_of(post: Post) -> str:
+    """Its first passage that tells what it is about, for the models."""
+    return for_models(passages_in(post)[bool(post.picture_words) and is_only_a_caption(post)][0])
 
 
 @lru_cache(maxsize=8192)

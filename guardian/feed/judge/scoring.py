@@ -82,7 +82,7 @@ class Judge:
     def assess(self, survey: Survey, value: Value) -> Assessment:
         """A step ends with the head that the next one starts from, so the latest is kept."""
         answers = {claim: self._answers(survey, claim) for claim in claims_of(value.reading)}
-        given = survey, value, answers, self._lessons(value)
+        given = survey, value, answers, lessons_of(self._store, value)
         latest = self._latest
         self._latest = latest = latest if latest and latest.is_of(*given) else Assessment(*given)
         return latest
@@ -103,12 +103,12 @@ class Judge:
         store, since = self._store, self._surveyor.a_day_ago()
         with store.db.transaction():
             values = [value for value in store.values.all() if value.id in wanted and value.is_judged]
-            corrections = self._under_no_value() if LIKENESS in wanted else []
+            corrections = corrections_under_no_value(self._store) if LIKENESS in wanted else []
             reworded = [
                 value
                 for value in values
                 if self._backlog.follow(
-                    *(value.id, judged_as(value.reading), text_hash(repr((self._lessons(value), value.revision)))),
+                    *(value.id, judged_as(value.reading), text_hash(repr((lessons_of(store, value), value.revision)))),
                     *(list(map(self._question, claims_of(value.reading))), since),
                 )
             ]
@@ -126,7 +126,7 @@ class Judge:
             return False
         value, asked = self._store.values.get(value_id), False
         if value_id == LIKENESS:
-            scores = likeness_scores(survey, self._under_no_value())
+            scores = likeness_scores(survey, corrections_under_no_value(self._store))
         elif value and value.is_judged:
             asked = self.ask_more(survey, value)
             scores = self.assess(survey, value).scores()
@@ -146,19 +146,19 @@ class Judge:
             else:
                 self._store.scores.clear(value_id)
 
-    def _lessons(self, value: Value) -> list[Lesson]:
-        store = self._store
-        return store.corrections.lessons_for(value.id, CORRECTIONS_KEPT_IN_VIEW) + store.examples.lessons_for(value.id)
-
-    def _under_no_value(self) -> list[Correction]:
-        """None, if they all ask to show a post: there is nothing for those to undo."""
-        store = self._store
-        corrections = store.corrections.under_no_value(CORRECTIONS_KEPT_IN_VIEW) + store.examples.under_no_value()
-        return corrections if any(each.action != "show" for each in corrections) else []
-
     def _answers(self, survey: Survey, claim: str) -> dict[int, float]:
         known = self._store.scores.entailments(self._question(claim), survey.window.hashes)
         return {row: known[key] for row, key in enumerate(survey.window.hashes) if key in known}
 
     def _question(self, claim: str) -> str:
         return text_hash(f"{self._entailer.name} {claim}")
+
+
+def lessons_of(store: Store, value: Value) -> list[Lesson]:
+    return store.corrections.lessons_for(value.id, CORRECTIONS_KEPT_IN_VIEW) + store.examples.lessons_for(value.id)
+
+
+def corrections_under_no_value(store: Store) -> list[Correction]:
+    """None, if they all ask to show a post: there is nothing for those to undo."""
+    corrections = store.corrections.under_no_value(CORRECTIONS_KEPT_IN_VIEW) + store.examples.under_no_value()
+    return corrections if any(each.action != "show" for each in corrections) else []

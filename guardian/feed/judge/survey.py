@@ -95,7 +95,7 @@ class Surveyor:
         for space in (self._first, self._second):
             vectors = space.vectors(window, embed_at_most=len(window.hashes))
             for post in corrected:
-                if rows := window.rows_of[post.text_hash].values():
+                if rows := window.telling_rows(post):
                     self._store.examples.save(
                         post.id, space.name, np.array([vectors[window.hashes[row]] for row in rows])
                     )
@@ -131,6 +131,6 @@ class Surveyor:
                 return None
             columns.append(weight**0.5 * placed)
         further_rows = count(len(window.hashes))
-        rows = {each.id: list(window.rows_of[each.text_hash].values()) for each in posts}
+        rows = {each.id: window.telling_rows(each) for each in posts}
         rows |= {post_id: list(islice(further_rows, len(kept[0][post_id]))) for post_id in expired}
         return Survey(window, np.hstack(columns), rows, {each.id: each for each in posts}, spaces)

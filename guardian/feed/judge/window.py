@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from guardian.feed.judge.passages import for_models, passages_of
+from guardian.feed.judge.passages import for_models, is_only_a_caption, passages_in
 from guardian.store.posts import StoredPost, text_hash
 
 
@@ -22,9 +22,14 @@ class Window:
         rows_of = {
             each.text_hash: {
                 position: rows.setdefault(text, len(rows))
-                for position, text in enumerate(map(for_models, passages_of(each.post.text)))
+                for position, text in enumerate(for_models(passage) for passage, _ in passages_in(each.post))
                 if any(map(str.isalpha, text))
             }
             for each in posts
         }
         return cls(list(rows), list(map(text_hash, rows)), rows_of)
+
+    def telling_rows(self, stored: StoredPost) -> list[int]:
+        """Those that a correction of the post can be about."""
+        first = int(is_only_a_caption(stored.post))
+        return [row for position, row in self.rows_of[stored.text_hash].items() if position >= first]

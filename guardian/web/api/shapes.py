@@ -12,8 +12,10 @@ from connectors.errors import InputError
 from connectors.text import printable
 from guardian.feed.offered import BadCursorError
 from guardian.limits import MAX_PAGE
+from guardian.models.ocr import READ_BY_AI
 from guardian.store.database import row_id
 from guardian.web.access import App
+from policies.disclosure import Disclosure
 from policies.ranking import FeedPost, Placement
 from policies.verdicts import Verdict
 
@@ -80,6 +82,18 @@ def parse_day(app: App, typed: Annotated[str, Path(alias="date", description="`t
 Day = Annotated[date, Depends(parse_day)]
 
 
+class ReadWords(BaseModel):
+    text: str
+    disclosure: Disclosure = READ_BY_AI
+
+
+class Picture(BaseModel):
+    number: int = Field(description="A reason's `picture` names it by this.")
+    description: str = Field(description="Its author's alt text.")
+    sensitive: bool
+    words: ReadWords | None
+
+
 class Post(BaseModel):
     id: str
     status_id: str
@@ -93,6 +107,7 @@ class Post(BaseModel):
     covered_by: str = Field(description="Its warning, or that of the post that it quotes.")
     text: str
     html: str
+    pictures: list[Picture]
     verdict: Verdict
     placement: Placement | None
     continues_thread: bool
@@ -116,6 +131,15 @@ class Post(BaseModel):
             covered_by=post.covered_by,
             text=post.text,
             html=post.html,
+            pictures=[
+                Picture(
+                    number=each.number,
+                    description=each.description,
+                    sensitive=each.sensitive,
+                    words=ReadWords(text=each.words) if each.words else None,
+                )
+                for each in post.pictures
+            ],
             verdict=item.verdict,
             placement=item.placement,
             continues_thread=item.continues_thread,

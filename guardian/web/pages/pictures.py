@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from connectors.mastodon.pictures import origin_among
 from connectors.post import Post
 from guardian.app import Guardian
 from guardian.demo import DEMO_PICTURES
@@ -28,7 +29,7 @@ class Pictures:
         """Where to load it from, or nothing."""
         if self.of_demo and url.startswith(DEMO_PICTURES):
             return "/static/demo/" + url.removeprefix(DEMO_PICTURES)
-        return url if any(url.startswith(f"{origin}/") for origin in self.origins) else ""
+        return url if origin_among(url, self.origins) else ""
 
     def with_emoji(self, html: Markup, post: Post) -> Markup:
         sources = {each.shortcode: source for each in post.emojis if (source := self.source(each.url))}

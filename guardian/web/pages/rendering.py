@@ -17,6 +17,8 @@ from guardian.feed.briefing import glance
 from guardian.feed.briefing.following import sentence_for, value_on
 from guardian.feed.offered import cursor_of
 from guardian.feed.values import is_judging
+from guardian.models.ocr import READ_BY_AI
+from guardian.models.vision import PICTURE_EMBEDDER_SIZE
 from guardian.web.guard import CONTENT_POLICY
 from guardian.web.pages.pictures import Pictures
 from guardian.web.wording import SETTING_LABELS, in_page_words, labelled
@@ -38,6 +40,7 @@ _templates.globals.update(day_in_words=day_in_words, lead_in_words=lead_in_words
 _templates.globals.update(
     brief=glance, counted=counted, cursor_of=cursor_of, sentence_for=sentence_for, value_on=value_on
 )
+_templates.globals.update(PICTURE_EMBEDDER_SIZE=PICTURE_EMBEDDER_SIZE, READ_BY_AI=READ_BY_AI)
 _templates.tests["a_question_of_drift"] = is_a_question_of_drift
 _templates.filters["verbatim"] = lambda text: Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 _templates.filters["with_code"] = lambda text: _templates.filters["verbatim"](in_page_words(text))

@@ -11,10 +11,11 @@ from contextlib import closing
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from connectors.post import Entry
+from connectors.post import Entry, Media
 from guardian.app import Guardian
 from guardian.clock import Clock
 from guardian.feed.intake import Intake
+from guardian.feed.pictures.decoding import pixels_of
 from guardian.home import Home
 from guardian.models.kit import ModelKit
 from guardian.outlets.filter_record import FilterRecord
@@ -25,7 +26,8 @@ from guardian.store.summaries import SummaryRow, SummaryRows
 from policies.mutes import Mutes
 from tests.support.fakes import MovableTime, ScriptedModel, WordEmbedder, WordEntailer
 from tests.support.lived_in import as_seen, live_in
-from tests.support.posts import ME, make_post, receive
+from tests.support.pictures import picture_of, told_eyes
+from tests.support.posts import ME, make_post, receive, settle
 
 CONFIG = 'timezone = "UTC"\n\n[model]\nbackend = "none"\n\n[feed]\nper_author = 5\n'
 
@@ -63,14 +65,25 @@ def _fill_the_rest(app):
     store.work.add("check_index")
 
 
+def _see_a_picture(app):
+    url, pictures = f"{ME.server}/files/1.png", app.store.pictures
+    [post_id] = receive(app, make_post("Look", media=(Media("image", "", url, url),)))
+    settle(app)
+    pictures.note_seen(url, app.models.eyes.embedder.embed_picture(pixels_of(picture_of("stalls"))))
+    app.store.posts.add_words(post_id, url, "Market on Sunday", keep_scores_of=())
+    app.store.work.add("pictures")
+    settle(app)
+
+
 def main():
     with tempfile.TemporaryDirectory() as scratch:
         home = Home(Path(scratch))
         home.config.write_text(CONFIG)
         embedder = ModelKit.standard().posts
-        kit = ModelKit(embedder, WordEmbedder("memory-words"), WordEntailer(), chat=ScriptedModel())
+        kit = ModelKit(embedder, WordEmbedder("memory-words"), WordEntailer(), chat=ScriptedModel(), eyes=told_eyes())
         app = Guardian(home, load_settings(home), kit, Clock(ZoneInfo("UTC"), MovableTime()))
         live_in(app)
+        _see_a_picture(app)
         _fill_the_rest(app)
 
         folder = Path(__file__).parent / str(app.store.db.scalar("PRAGMA user_version"))

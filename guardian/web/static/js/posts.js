@@ -3,7 +3,7 @@
 
 import { call } from "./api.js";
 import { attempt } from "./forms.js";
-import { announce, refresh } from "./parts.js";
+import { announce, element, refresh } from "./parts.js";
 
 function move(step) {
   const posts = [...document.querySelectorAll("main :is(.brief, .post:not(.post .post))")].filter((post) => post.checkVisibility());
@@ -46,6 +46,15 @@ document.addEventListener("keydown", (event) => {
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(KEYS, event.key)) return;
   event.preventDefault();
   KEYS[event.key]();
+});
+
+// A covered picture is not in the page, so nothing loads it before this.
+document.addEventListener("click", (event) => {
+  const veil = event.target.closest(".veil");
+  if (!veil) return;
+  event.preventDefault();
+  veil.classList.remove("veil");
+  veil.replaceChildren(element("img", { src: veil.dataset.picture, alt: veil.dataset.alt }));
 });
 
 const allPosts = () => [...document.querySelectorAll(".post")];
