@@ -30,7 +30,8 @@ class Backlog:
             if before and tuple(before) == (judged_as, taught):
                 return False
             self._db.rows(
-                """INSERT INTO judged_values VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+                """INSERT INTO judged_values (value_id, judged_as, taught, questions) VALUES (?, ?, ?, ?)
+                   ON CONFLICT DO UPDATE
                    SET judged_as = excluded.judged_as, taught = excluded.taught, questions = excluded.questions""",
                 *(int(value_id), judged_as, taught, as_list(questions)),
             )

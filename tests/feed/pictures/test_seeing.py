@@ -59,7 +59,8 @@ def test_words_are_judged_first_and_only_a_strict_value_waits_for_the_picture(ap
     ids = [post(picture_of(each), settled=False) for each in ("snakes", "soup")]
     ids += [post(picture_of("soup"), text="Snakes everywhere", settled=False), post(settled=False)]
     judge_words_only(app)
-    assert (actions(app, ids), app.status().pending) == (["show", "show", "fold", "show"], 1)
+    assert actions(app, ids) == ["show", "show", "fold", "show"]
+    assert app.store.work.waiting("pictures", 1)
 
     app.values.save(Value(value.id, value.statement, Reading("fold", "snakes", strict=True)))
     judge_words_only(app)
@@ -69,13 +70,15 @@ def test_words_are_judged_first_and_only_a_strict_value_waits_for_the_picture(ap
     assert (actions(app, ids), app.status().pending) == (["fold", "show", "fold", "show"], 0)
 
 
-def test_a_screenshot_is_never_shown_under_a_strict_value_between_being_read_and_being_judged(app, post, fold):
+def test_a_strict_value_waits_until_the_words_of_a_screenshot_are_judged_too(app, post, fold):
     fold("football", strict=True)
-    fold("crypto")
-    ids = [post(screenshot_of("Two footballers scored"), settled=False)]
-    ids += [post(screenshot_of("Fine weather"), text="Cryptos soar", settled=False)]
-    while app.worker.step():
-        assert actions(app, ids) == ["fold", "fold"]
+    post_id = post(screenshot_of("Fine weather"), settled=False)
+    judge_words_only(app)
+    app.worker._step("picture-work")
+    assert app.store.posts.search("weather", 1)
+    assert app.feed.post(post_id).verdict.waits_folded
+    settle(app)
+    assert actions(app, [post_id]) == ["show"]
 
 
 def test_a_verdict_on_words_stands_while_the_words_of_a_picture_are_added(app, post, fold):
@@ -97,7 +100,7 @@ def test_words_in_a_picture_are_judged_matched_and_searched_and_always_marked_as
     assert reason(app, ruled).evidence == "It says “Harrowgate Manor” in picture 1, as read by AI."
     assert "footballers" not in reason(app, covered).evidence
 
-    [found] = api.get("feed", params={"q": "scored"}).json()["items"]
+    [found] = api.get("feed/search", params={"q": "scored"}).json()["items"]
     assert (found["id"], found["text"], found["pictures"][0]["words"]) == (judged, "Look", None)
     assert found["pictures"][1]["words"]["disclosure"]["ai_generated"]
 
