@@ -8,7 +8,7 @@ from typing import Literal
 from connectors.post import Post
 from policies.conditions import Arrival, Judgement, Ruling, is_open_to_pictures, rule_on
 from policies.conflicts import ConflictRule, is_firm, settle
-from policies.pictures import Unseen
+from policies.pictures import Unseen, picture_name
 from policies.values import Value
 from policies.wording import name_of
 
@@ -214,6 +214,9 @@ def _reason_from(value: Value, ruling: Ruling, case: Case) -> Reason | None:
     match ruling.outcome:
         case "met":
             return _under(value, 1.0, "rule", wants, ruling.why)
+        case "excepted" if score and score.exception and score.picture:
+            why = f"{ruling.why} That goes by {picture_name(case.post, score.picture)}, as an AI saw it."
+            return replace(_under(value, score.match, "exception", "show", why), picture=score.picture)
         case "excepted":
             return _under(value, score.match if score and score.exception else 1.0, "exception", "show", ruling.why)
         case "waiting" if case.is_read:

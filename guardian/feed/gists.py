@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from guardian.feed.judge.passages import passages_of
 from guardian.feed.judge.space import Space, unit
 from guardian.feed.judge.window import Window
 from guardian.models.types import Floats
@@ -28,11 +29,18 @@ class Gists:
         return Gists(_numbered(ids), self.multilingual[rows], self.english[rows], self.is_whole)
 
 
-def gists_of(posts: Sequence[StoredPost], spaces: tuple[Space, Space], embed_at_most: int = 0) -> Gists:
-    """In the order of the posts."""
+def gists_of(
+    posts: Sequence[StoredPost], spaces: tuple[Space, Space], embed_at_most: int = 0, *, with_pictures: bool = False
+) -> Gists:
+    """In the order of the posts. The words in a screenshot are mostly someone else's, so by default they stay out."""
     window = Window.over(posts)
     first, second = (space.vectors(window, embed_at_most) for space in spaces)
-    keys = {each.id: [window.hashes[row] for row in window.rows_of[each.text_hash].values()] for each in posts}
+
+    def keys_of(stored: StoredPost) -> list[str]:
+        written, rows = len(passages_of(stored.post.text)), window.rows_of[stored.text_hash]
+        return [window.hashes[row] for position, row in rows.items() if with_pictures or position < written]
+
+    keys = {each.id: keys_of(each) for each in posts}
     known = {post_id: own for post_id, own in keys.items() if own and all(k in first and k in second for k in own)}
 
     def means(vectors: dict[str, Floats]) -> Floats:

@@ -37,7 +37,7 @@ class Relevance:
         return []
 
     def _about(self, subject: str, posts: Sequence[StoredPost], but: Collection[str]) -> list[StoredPost]:
-        gists = gists_of(posts, self._spaces)
+        gists = gists_of(posts, self._spaces, with_pictures=True)
         if not gists.rows:
             return []
         first, second = (

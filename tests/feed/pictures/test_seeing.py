@@ -3,6 +3,7 @@ from datetime import timedelta
 
 from bs4 import BeautifulSoup
 
+from guardian.feed.gists import gists_of
 from guardian.home import Home
 from guardian.store import Store
 from guardian.upkeep.archive import write_archive
@@ -136,6 +137,13 @@ def test_an_exception_and_each_part_of_a_subject_count_in_pictures(app, post, fo
     fold("snakes and spiders", exceptions=("spiders",))
     ids = [post(picture_of(each)) for each in ("snakes", "spiders")]
     assert (actions(app, ids), reason(app, ids[1]).decided_by) == (["fold", "show"], "exception")
+    assert "picture 1" in reason(app, ids[1]).evidence
+
+
+def test_the_briefing_does_not_take_the_words_of_a_screenshot_for_its_posters_own(app, post):
+    stored = [app.store.posts.get(post(screenshot_of("I got married today"), text=""))]
+    assert gists_of(stored, app.surveyor.spaces).rows == {}
+    assert gists_of(stored, app.surveyor.spaces, with_pictures=True).rows == {stored[0].id: 0}
 
 
 def test_a_correction_carries_to_like_pictures_and_not_to_like_captions_until_it_is_undone(app, post, fold):
