@@ -65,6 +65,10 @@ class LazyModel(Generic[Model]):
     def is_loaded(self) -> bool:
         return self._model is not None
 
+    def unload(self) -> None:
+        with self._in_use:
+            self._drop()
+
     def _wait_for_idleness(self) -> None:
         if self._idle:
             self._idle.cancel()
@@ -76,9 +80,13 @@ class LazyModel(Generic[Model]):
     def _unload(self) -> None:
         with self._in_use:
             if self._idle is threading.current_thread():  # Or it was used again while this waited for the lock.
-                self._model = None
-                gc.collect()
-                _give_back_free_memory()
+                self._drop()
+
+    def _drop(self) -> None:
+        if self._model is not None:
+            self._model = None
+            gc.collect()
+            _give_back_free_memory()
 
     def _from_disk(self) -> Model:
         place = self._find(self._name)

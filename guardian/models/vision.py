@@ -1,6 +1,8 @@
-"""Pictures and phrases as vectors in one space, by SigLIP 2. Each half is loaded only while it is needed."""
+"""Pictures and phrases as vectors in one space, by SigLIP 2. Only one of its halves is in memory at a time."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -21,18 +23,26 @@ class SiglipEmbedder:
         self.name, find = name, (downloads or Downloads()).folder_of
         self._for_pictures = LazyModel(name, find, _load_for_pictures, IDLE_SECONDS)
         self._for_phrases = LazyModel(name, find, _load_for_phrases, _PHRASES_IDLE_SECONDS)
+        self._one_half = threading.Lock()
 
     def embed_picture(self, picture: Pixels) -> Floats:
-        with self._for_pictures.use() as (prepare, model):
+        with self._using(self._for_pictures, instead_of=self._for_phrases) as (prepare, model):
             given = prepare(images=picture, input_data_format="channels_last", return_tensors="pt")
             vector: Floats = _unit(model(**given))[0]
         return vector
 
     def embed_phrases(self, phrases: Sequence[str]) -> Floats:
-        with self._for_phrases.use() as (tokenizer, model):
+        with self._using(self._for_phrases, instead_of=self._for_pictures) as (tokenizer, model):
             lower = [each.lower() for each in phrases]
             ids = tokenizer(lower, padding="max_length", truncation=True, max_length=_TOKENS, return_tensors="pt")
             return np.vstack([_unit(model(batch)) for batch in ids.input_ids.split(_BATCH)])
+
+    @contextmanager
+    def _using(self, half: LazyModel[Any], instead_of: LazyModel[Any]) -> Iterator[Any]:
+        with self._one_half:
+            instead_of.unload()
+            with half.use() as loaded:
+                yield loaded
 
 
 def _unit(output: Any) -> Floats:

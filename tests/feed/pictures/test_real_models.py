@@ -19,6 +19,8 @@ def test_a_subject_is_seen_in_another_language_and_only_a_screenshot_has_words(a
     assert actions(app, [flag, text]) == ["fold", "show"]
     read = [app.store.posts.get(each).post.pictures[0].words for each in (flag, text)]
     assert read == ["", "The library opens at nine on Saturdays"]
+    halves = app.models.eyes.embedder._for_pictures, app.models.eyes.embedder._for_phrases
+    assert not all(each.is_loaded for each in halves)
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 3), (4000, 1), (1, 4000)])
