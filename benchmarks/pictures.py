@@ -49,13 +49,18 @@ def subjects(photographs, **_):
         publish(server, [""] * len(photographs), photographs)
         names = dict(zip(server.statuses, (each.stem for each in photographs), strict=True))
         app.syncer.sync()
+        wishes = [wish for each in labels["subjects"].values() for wish in each["wishes"]] + labels["about_no_picture"]
+        values = {wish: app.values.state(wish) for wish in wishes}
+        settle(app)
+        posts = app.verdicts.of(app.store.posts.newest(len(names)))
 
         def folded_by(wish):
-            value = app.values.state(wish)
-            settle(app)
-            posts = app.verdicts.of(app.store.posts.newest(len(names)))
-            app.values.remove(value.id)
-            return {names[each.post.status_id] for each in posts if each.verdict.action == "fold"}
+            folding = values[wish].id, "fold"
+            return {
+                names[each.post.status_id]
+                for each in posts
+                if folding in ((reason.value_id, reason.wants) for reason in each.verdict.reasons)
+            }
 
         f1s, wrongs = [], []
         for subject in labels["subjects"].values():
@@ -106,9 +111,9 @@ def photograph(photographs, **_):
 
 def first_verdicts(pictures, texts, **_):
     """From the start of a sync until no post is unjudged, with the worker's threads going."""
-    models, spent = ModelKit.standard(), {True: 0.0, False: 0.0}
+    models, spent = ModelKit.standard(), {}
     models.fetch()
-    for has_pictures in (False, True, True, False):
+    for has_pictures in (True, False):  # Any cost of going first counts against the pictures.
         with connected(models) as (app, server):
             publish(server, texts, pictures if has_pictures else [])
             for wish in VALUES:
@@ -119,7 +124,7 @@ def first_verdicts(pictures, texts, **_):
             app.syncer.sync()
             while app.store.work.waiting("score", 1):
                 time.sleep(0.05)
-            spent[has_pictures] += (time.process_time() - began) / 2
+            spent[has_pictures] = time.process_time() - began
             app.worker.stop()
             app.worker._thread.join()
             assert "unjudged" not in {each.verdict.action for each in app.verdicts.of(app.store.posts.newest(POSTS))}
