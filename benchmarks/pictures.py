@@ -111,9 +111,9 @@ def photograph(photographs, **_):
 
 def first_verdicts(pictures, texts, **_):
     """From the start of a sync until no post is unjudged, with the worker's threads going."""
-    models, spent = ModelKit.standard(), {}
+    models, spent = ModelKit.standard(), {True: 0.0, False: 0.0}
     models.fetch()
-    for has_pictures in (True, False):  # Any cost of going first counts against the pictures.
+    for has_pictures in (True, False, False, True):  # Going first costs time, so each goes first once.
         with connected(models) as (app, server):
             publish(server, texts, pictures if has_pictures else [])
             for wish in VALUES:
@@ -124,7 +124,7 @@ def first_verdicts(pictures, texts, **_):
             app.syncer.sync()
             while app.store.work.waiting("score", 1):
                 time.sleep(0.05)
-            spent[has_pictures] = time.process_time() - began
+            spent[has_pictures] += (time.process_time() - began) / 2
             app.worker.stop()
             app.worker._thread.join()
             assert "unjudged" not in {each.verdict.action for each in app.verdicts.of(app.store.posts.newest(POSTS))}
