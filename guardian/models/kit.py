@@ -7,8 +7,10 @@ from guardian.models.downloads import Downloads
 from guardian.models.embeddings import MEMORY_EMBEDDER, POST_EMBEDDER, SentenceEmbedder
 from guardian.models.entailment import ENTAILER, ZeroShotEntailer
 from guardian.models.hearing import Transcriber
+from guardian.models.ocr import RapidReader
 from guardian.models.reranking import RERANKER, CrossEncoderReranker
-from guardian.models.types import Embedder, Entailer, Reranker
+from guardian.models.types import Embedder, Entailer, Eyes, Reranker
+from guardian.models.vision import PICTURE_EMBEDDER, SiglipEmbedder
 from guardian.models.voice import Voice
 
 
@@ -23,6 +25,8 @@ class ModelKit:
     reranker: Reranker | None = None
     transcriber: Transcriber | None = None
     voice: Voice | None = None
+    eyes: Eyes | None = None
+    """Without them, a picture is judged by its alt text alone."""
     _others: dict[str, Embedder] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -36,6 +40,7 @@ class ModelKit:
             reranker=CrossEncoderReranker(RERANKER, downloads),
             transcriber=Transcriber(downloads),
             voice=Voice(downloads),
+            eyes=Eyes(SiglipEmbedder(PICTURE_EMBEDDER, downloads), RapidReader()),
         )
 
     def embedder(self, name: str) -> Embedder:
