@@ -23,17 +23,17 @@ from guardian.understanding.wishes import read_wishes, tagging
 from guardian.understanding.wishes.markup import sections_of, tagged
 from guardian.understanding.wishes.reader import Reader
 from guardian.understanding.wishes.terms import Glossary
-from policies.values import Person, Wish
+from policies.values import KnownPerson, Wish
 from policies.wording import meaning_of
 
 DATA = Path(__file__).parent / "data"
 NOW = datetime(2026, 3, 4, 15, tzinfo=UTC)
 PEOPLE = [
-    Person("wanda@hill.example", "Wanda Prell", followed=True),
-    Person("ikane@dale.example", "Idris Kane :verified:", followed=True),
-    Person("pip@dale.example", "Pip", followed=True),
-    Person("jonas@hill.example", "Jonas Ek", followed=True),
-    Person("jw@dale.example", "Jonas Wirth", followed=True),
+    KnownPerson("wanda@hill.example", "Wanda Prell", followed=True),
+    KnownPerson("ikane@dale.example", "Idris Kane :verified:", followed=True),
+    KnownPerson("pip@dale.example", "Pip", followed=True),
+    KnownPerson("jonas@hill.example", "Jonas Ek", followed=True),
+    KnownPerson("jw@dale.example", "Jonas Wirth", followed=True),
 ]
 EMBEDDER = SentenceEmbedder(POST_EMBEDDER)
 

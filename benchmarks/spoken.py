@@ -23,7 +23,7 @@ from guardian.app import Guardian
 from guardian.clock import Clock
 from guardian.home import Home
 from guardian.models.kit import ModelKit
-from guardian.models.voice import Voice
+from guardian.models.voice import Synthesiser
 from guardian.settings import Settings
 from guardian.speech.sounds import PAUSE, WAV_HEADER
 
@@ -72,7 +72,7 @@ def main() -> None:
     parser.add_argument("requests", choices=_REQUESTS)
     requests = _REQUESTS[parser.parse_args().requests]
     models = ModelKit.standard()
-    voices = [Voice(models.downloads, each) for each in SPEAKERS]
+    voices = [Synthesiser(models.downloads, each) for each in SPEAKERS]
     same = understood = seconds = 0
     with tempfile.TemporaryDirectory() as folder:
         app = _open(start := Path(folder), models)

@@ -47,7 +47,7 @@ from guardian.companion.planning.editing import PlanEditor
 from guardian.companion.planning.planner import Planner
 from guardian.companion.reflection import THE_USER, Reflector
 from guardian.demo import DEMO_VALUES
-from guardian.feed.account import Accounts, Identity
+from guardian.feed.account import Accounts, AccountSummary
 from guardian.feed.briefing.briefer import Briefer
 from guardian.feed.briefing.following import Following
 from guardian.feed.briefing.glancer import Glancer
@@ -110,7 +110,7 @@ class ModelStatus:
 class Status:
     version: str
     demo: bool
-    account: Identity | None
+    account: AccountSummary | None
     model: ModelStatus
     last_sync: datetime | None
     pending: int

@@ -15,7 +15,7 @@ NIGHT = Hours(time(22, 30), time(7))
 
 
 @dataclass(frozen=True)
-class Slot:
+class BareBlock:
     """A block of the day, without its words: those stay in the memory or the value, where forgetting reaches them."""
 
     kind: BlockKind
@@ -40,7 +40,7 @@ class Attention:
     in_reading_window: bool = False
 
 
-def arranged(slots: Sequence[Slot]) -> list[Slot]:
+def arranged(slots: Sequence[BareBlock]) -> list[BareBlock]:
     """Reading and focus move later to make room, and go if the day has none."""
     placed = [slot for slot in slots if not slot.gives_way]
     for slot in (each for each in slots if each not in placed):

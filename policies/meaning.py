@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-Telling = Literal["tell", "went", "hearsay", "fact", "changed", "ended", "aim", "manner"]
-Planning = Literal["plan", "remind", "move", "cancel", "stop", "rename"]
+TellingAct = Literal["tell", "went", "hearsay", "fact", "changed", "ended", "aim", "manner"]
+PlanningAct = Literal["plan", "remind", "move", "cancel", "stop", "rename"]
 Talking = Literal["recall", "ask", "advise", "write"]
 LookingUp = Literal[
     "agenda", "noticed", "profile", "values", "missed", "find", "why", "unanswered", "loudest", "identity", "abilities"
@@ -13,12 +13,12 @@ LookingUp = Literal[
 Requesting = Literal["wish", "unmute", "pause", "resume", "extend", "except", "reading", "forget"]
 Beyond = Literal["errand", "toot", "save"]
 Answering = Literal["yes", "no", "undo", "pick"]
-Act = Literal["chat", Telling, Planning, Talking, LookingUp, Requesting, Beyond, Answering]
+Act = Literal["chat", TellingAct, PlanningAct, Talking, LookingUp, Requesting, Beyond, Answering]
 """docs/understanding.md says what each means."""
 Role = Literal["what", "when", "was", "lead", "old", "topic", "who", "value"]
 
-TELLING: tuple[Act, ...] = get_args(Telling)
-PLANNING: tuple[Act, ...] = get_args(Planning)
+TELLING: tuple[Act, ...] = get_args(TellingAct)
+PLANNING: tuple[Act, ...] = get_args(PlanningAct)
 TALKING: tuple[Act, ...] = get_args(Talking)
 REQUESTING: tuple[Act, ...] = get_args(Requesting)
 SURE = 0.6

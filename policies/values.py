@@ -168,7 +168,7 @@ class Wish:
 
 
 @dataclass(frozen=True)
-class Person:
+class KnownPerson:
     """Someone whom a wish may name."""
 
     handle: str

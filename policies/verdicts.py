@@ -12,7 +12,7 @@ from policies.pictures import Unseen, picture_name
 from policies.values import Value
 from policies.wording import name_of
 
-Action = Literal["raise", "show", "fold", "unjudged"]
+VerdictAction = Literal["raise", "show", "fold", "unjudged"]
 CorrectionAction = Literal["raise", "show", "fold"]
 Protection = Literal["own", "direct", "mention"]
 
@@ -85,7 +85,7 @@ class Reason:
 
 @dataclass(frozen=True)
 class Verdict:
-    action: Action
+    action: VerdictAction
     reasons: tuple[Reason, ...] = ()
     """The deciding reason comes first, and those that it overruled follow."""
 

@@ -35,7 +35,7 @@ class Account:
 
 
 @dataclass(frozen=True)
-class Client:
+class Registration:
     """Guardian as an app that is registered on a server. A sign-in can use only this address and this scope."""
 
     server: str
@@ -49,7 +49,7 @@ class Client:
 class SignIn:
     """A sign-in that waits for the user's consent on their server."""
 
-    client: Client
+    client: Registration
     verifier: str | None = field(repr=False)
     """None on a server without PKCE, which may refuse a verifier."""
     state: str = field(default_factory=secrets.token_urlsafe)
@@ -69,14 +69,14 @@ class SignIn:
         return f"{self.client.server}/oauth/authorize?{urlencode(query)}"
 
 
-def register(server: str, redirect_uri: str, scope: str) -> Client:
+def register(server: str, redirect_uri: str, scope: str) -> Registration:
     api = Api(server)
     registration = {"client_name": "Guardian", "redirect_uris": redirect_uri, "scopes": scope}
     app = api.json(api.request("POST", "/api/v1/apps", registration), dict)
-    return Client(server, redirect_uri, scope, str(app.get("client_id")), str(app.get("client_secret")))
+    return Registration(server, redirect_uri, scope, str(app.get("client_id")), str(app.get("client_secret")))
 
 
-def begin_sign_in(client: Client) -> SignIn:
+def begin_sign_in(client: Registration) -> SignIn:
     return SignIn(client, secrets.token_urlsafe(48) if _has_pkce(Api(client.server)) else None)
 
 

@@ -53,7 +53,7 @@ class DraftValue:
 
 
 @dataclass(frozen=True)
-class Draft:
+class Introduction:
     """The user's own words, rearranged. No model writes it, and none of it is stored until they confirm."""
 
     values: list[DraftValue]
@@ -76,7 +76,7 @@ class Acquaintance:
         questions = [OpeningQuestion(topic, *asked) for topic, asked in _QUESTIONS.items()]
         return Onboarding(self._store.db.moment("onboarded_at") is not None, questions)
 
-    def draft(self, answers: Mapping[Topic, str]) -> Draft:
+    def draft(self, answers: Mapping[Topic, str]) -> Introduction:
         given = {
             topic: checked_text(answer, what="answer", limit=MAX_ANSWER_LENGTH, example=_QUESTIONS[topic][1])
             for topic in _QUESTIONS
@@ -90,7 +90,7 @@ class Acquaintance:
             *([f"What I want of my feed: {'; '.join(of_the_feed)}"] if of_the_feed else []),
             *statements.get("wish", ()),
         ]
-        return Draft(
+        return Introduction(
             [DraftValue(each, self._meaning(each)) for each in wishes],
             " ".join(each if each.endswith((".", "!", "?")) else each + "." for each in told),
         )

@@ -77,9 +77,9 @@ class Listener:
         with self.keeping(said, clauses, spoken_of) as notebook:
             told = list(clauses)
             for order in self.orders.of(said, clauses):
-                before = len(notebook.lines)
+                noted = len(notebook.lines)
                 self._keeper.carry_out(order, notebook)
-                if order.is_told_as_a_fact and len(notebook.lines) > before:
+                if order.is_told_as_a_fact and len(notebook.lines) > noted:
                     told = [each for each in told if each is not clauses[order.place]]
             self._facts.learn(said, told)
         for day, start, end in self._store.commitments.take_edited_blocks(said.id):

@@ -16,7 +16,7 @@ from connectors.mastodon.http import Api, TokenRejectedError
 from connectors.mastodon.media import media_origins
 from connectors.mastodon.people import following
 from connectors.mastodon.scopes import SCOPES, Permission, covers, scopes_for, scopes_of_app
-from connectors.mastodon.signin import Account, Client, SignIn
+from connectors.mastodon.signin import Account, Registration, SignIn
 from connectors.mastodon.timeline import MastodonTimelines, Timelines
 from guardian.clock import Clock
 from guardian.demo import DEMO_ACCOUNT, DemoTimelines
@@ -25,7 +25,7 @@ from guardian.home import Home, read_text, write_private
 from guardian.store import Store
 
 _ACCOUNT = TypeAdapter(Account)
-_CLIENTS = TypeAdapter(list[tuple[datetime, Client]])
+_CLIENTS = TypeAdapter(list[tuple[datetime, Registration]])
 _CLIENTS_LAST = _SERVER_FACTS_LAST = timedelta(hours=1)
 _WOULD: dict[Permission, str] = {"filters": "change your filters", "reactions": "favourite, boost or bookmark for you"}
 
@@ -39,7 +39,7 @@ class PermissionMissingError(NotReadyError):
 
 
 @dataclass(frozen=True)
-class Identity:
+class AccountSummary:
     """An account without its secret."""
 
     acct: str
@@ -65,9 +65,9 @@ class Accounts:
         except (ValidationError, InputError):
             return None  # Signing in again mends it.
 
-    def identity(self) -> Identity | None:
+    def identity(self) -> AccountSummary | None:
         account = self.current()
-        return Identity(account.acct, account.server) if account else None
+        return AccountSummary(account.acct, account.server) if account else None
 
     def required(self) -> Account:
         if account := self.current():
@@ -135,7 +135,7 @@ class Accounts:
                 self._store.sources.set_followed(following(api, account.id))
             db.set_moment("server_learnt_at", now)
 
-    def connect(self, server: str, access_token: str) -> Identity:
+    def connect(self, server: str, access_token: str) -> AccountSummary:
         return self._keep(signin.account_for(self._find(server), access_token))
 
     def begin_sign_in(
@@ -155,7 +155,7 @@ class Accounts:
         scopes = self._waiting[state].client.scope.split() if state in self._waiting else []
         return [each for each in SCOPES if covers(scopes, each) and self.may(each) is False]
 
-    def finish_sign_in(self, state: str, code: str) -> Identity:
+    def finish_sign_in(self, state: str, code: str) -> AccountSummary:
         if state not in self._waiting:
             raise InputError(
                 cause="Guardian did not start this sign-in, or has restarted since.", fix="Start it again."
@@ -164,7 +164,7 @@ class Accounts:
         del self._waiting[state]
         return account
 
-    def _client(self, server: str, redirect_uri: str, scope: str) -> Client:
+    def _client(self, server: str, redirect_uri: str, scope: str) -> Registration:
         """A recent one if it fits: Mastodon registers five in ten minutes, and may drop an unused one after a day."""
         file, now = self._home.data / "clients.json", self._clock.now()
         recent = []
@@ -182,7 +182,7 @@ class Accounts:
             raise NotReadyError(cause="The demo takes no real account.", fix="Leave the demo first, in Settings.")
         return find_server(server)
 
-    def _keep(self, account: Account) -> Identity:
+    def _keep(self, account: Account) -> AccountSummary:
         with self._home.lock("sync"):
             if (before := self.current()) and before.key != account.key:
                 for tidy_up in self.before_leaving:
@@ -190,7 +190,7 @@ class Accounts:
             self._adopt(account)
             write_private(self._file, dumps(asdict(account)))
             self.learn_about_server()
-        return Identity(account.acct, account.server)
+        return AccountSummary(account.acct, account.server)
 
     def _adopt(self, account: Account) -> None:
         db = self._store.db

@@ -20,7 +20,7 @@ from policies.verdicts import Correction, CorrectionAction
 
 
 @dataclass(frozen=True)
-class Outcome:
+class AcceptedProposal:
     """A value that the user accepted from a correction's proposal, and still holds."""
 
     value_id: str
@@ -38,7 +38,7 @@ class Aftermath:
     similar: list[FeedPost]
     """The other posts that it decides."""
     proposal: Proposal | None
-    value: Outcome | None
+    value: AcceptedProposal | None
 
 
 class Corrector:
@@ -99,13 +99,15 @@ class Corrector:
             self._store.work.add("score", [*taught, LIKENESS])
             return ids_among(self._store.lineage.children(link("correction", correction_id)), "memory")
 
-    def _outcome(self, correction_id: str) -> Outcome | None:
+    def _outcome(self, correction_id: str) -> AcceptedProposal | None:
         value_id, revision = self._store.corrections.outcome(correction_id) or ("", 0)
         if (value := self._store.values.get(value_id)) is None:
             return None
         # An earlier wording may have been forgotten, and then there is nothing to go back to.
         can_go_back = revision == 1 or any(each.revision == revision - 1 for each in self._values.history(value_id))
-        return Outcome(value_id, value.statement, revision - 1 or None, value.revision != revision or not can_go_back)
+        return AcceptedProposal(
+            value_id, value.statement, revision - 1 or None, value.revision != revision or not can_go_back
+        )
 
 
 def _in_words(correction: Correction, values: Sequence[Value]) -> str:

@@ -12,14 +12,14 @@ from policies.verdicts import Correction, Reason
 _EXCERPT = 200
 
 
-class Sources(NamedTuple):
+class EvidenceRows(NamedTuple):
     """Each by its id."""
 
     posts: Mapping[str | None, Post]
     corrections: Mapping[str | None, Correction]
 
 
-def with_evidence(reason: Reason, post: Post, sources: Sources) -> Reason:
+def with_evidence(reason: Reason, post: Post, sources: EvidenceRows) -> Reason:
     other, correction = sources.posts.get(reason.post_id), sources.corrections.get(reason.correction_id)
     match reason.decided_by:
         case "embedding" | "entailment" | "picture_words":

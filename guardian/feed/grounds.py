@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from guardian.feed.evidence import Sources, with_evidence
+from guardian.feed.evidence import EvidenceRows, with_evidence
 from guardian.feed.judge.assessment import exception_of, judged_as
 from guardian.feed.judge.passages import passages_in
 from guardian.store.pictures import Sight
@@ -159,10 +159,10 @@ def _likeness(grounds: Grounds) -> Score | None:
     return max(following, key=lambda each: each.match, default=None)
 
 
-def _sources(grounds: Grounds) -> Sources:
+def _sources(grounds: Grounds) -> EvidenceRows:
     posts, parent = [post for _, post in grounds.cited if post], grounds.parent
     while parent:
         posts.append(parent.stored)
         parent = parent.parent
     corrections = [grounds.correction, *(each for each, _ in grounds.cited)]
-    return Sources({each.id: each.post for each in posts}, {each.id: each for each in corrections if each})
+    return EvidenceRows({each.id: each.post for each in posts}, {each.id: each for each in corrections if each})

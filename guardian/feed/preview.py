@@ -12,14 +12,14 @@ from guardian.store.posts import StoredPost
 from guardian.store.scores import StoredScore
 from policies.ranking import FeedPost
 from policies.values import Value
-from policies.verdicts import Action
+from policies.verdicts import VerdictAction
 
 _PATIENCE_SECONDS = 30
 
 
 @dataclass(frozen=True)
 class Preview:
-    flips: list[tuple[Action, FeedPost]]
+    flips: list[tuple[VerdictAction, FeedPost]]
     """Each post's action now, and the post with the verdict that it would get."""
     examined: int
     settled: bool
@@ -35,7 +35,7 @@ class Previews:
     def of(self, *drafts: Value) -> Preview:
         """Each by itself, as at the next time when it applies."""
         posts, deadline = self._surveyor.recent_posts(), time.monotonic() + _PATIENCE_SECONDS
-        flips: dict[str, tuple[Action, FeedPost]] = {}
+        flips: dict[str, tuple[VerdictAction, FeedPost]] = {}
         settled = True
         for draft in drafts:
             scores, is_done = self._scores(posts, draft, deadline) if draft.is_judged and posts else ({}, True)

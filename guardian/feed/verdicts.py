@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from guardian.clock import Clock
-from guardian.feed.evidence import Sources, with_evidence
+from guardian.feed.evidence import EvidenceRows, with_evidence
 from guardian.feed.grounds import Cited, Grounds, Rules
 from guardian.settings import FeedSettings
 from guardian.store import Store
@@ -19,7 +19,7 @@ from policies.values import Value
 from policies.verdicts import Case, Correction, Reason, Verdict, ruling_on
 from policies.wording import name_of
 
-Draft = tuple[Value, Mapping[str, StoredScore], Mapping[int, StoredScore]]
+ScoredDraft = tuple[Value, Mapping[str, StoredScore], Mapping[int, StoredScore]]
 """A value that is not saved, with its scores by text hash and by picture."""
 _ANCESTORS = 3
 _VERDICTS_REMEMBERED = 4096
@@ -32,7 +32,9 @@ class Verdicts:
         self._store, self._settings, self._clock, self._sees = store, settings, clock, sees
         self._remembering = lru_cache(maxsize=2)(_remembering)
 
-    def of(self, posts: Sequence[StoredPost], draft: Draft | None = None, at: datetime | None = None) -> list[FeedPost]:
+    def of(
+        self, posts: Sequence[StoredPost], draft: ScoredDraft | None = None, at: datetime | None = None
+    ) -> list[FeedPost]:
         """`at` stands in for the local time."""
         rules = self.rules(draft, at)
         return list(map(rules.feed_post if draft else self._remembering(rules), self._grounds(posts, draft)))
@@ -40,7 +42,7 @@ class Verdicts:
     def as_decided(self, verdicts: Mapping[str, Verdict]) -> list[FeedPost]:
         """Posts with verdicts that were stored, by post id. The words are those that the record holds now."""
         store, reasons = self._store, [reason for each in verdicts.values() for reason in each.reasons]
-        sources = Sources(
+        sources = EvidenceRows(
             {each.id: each.post for each in store.posts.by_ids(each.post_id or "" for each in reasons)},
             {each.id: each for each in store.corrections.by_ids(each.correction_id or "" for each in reasons)},
         )
@@ -74,7 +76,7 @@ class Verdicts:
         """With every score as it is, however low."""
         return list(map(self.rules().case, self._grounds(posts, exact=True)))
 
-    def rules(self, draft: Draft | None = None, at: datetime | None = None) -> Rules:
+    def rules(self, draft: ScoredDraft | None = None, at: datetime | None = None) -> Rules:
         values, now = self._store.values.all(), at or self._clock.local()
         if draft:
             values = [*(value for value in values if value.id != draft[0].id), draft[0]]
@@ -82,7 +84,7 @@ class Verdicts:
         return Rules.at(now, tuple(values), self._settings.on_conflict, followed)
 
     def _grounds(
-        self, posts: Sequence[StoredPost], draft: Draft | None = None, *, exact: bool = False
+        self, posts: Sequence[StoredPost], draft: ScoredDraft | None = None, *, exact: bool = False
     ) -> list[Grounds]:
         family = self._with_ancestors(posts)
         texts = {each.text_hash for each in family.values()}
@@ -110,7 +112,7 @@ class Verdicts:
 
         return [grounds_of(each, corrections.get(each.id), _ANCESTORS) for each in posts]
 
-    def _sights(self, posts: Iterable[StoredPost], draft: Draft | None) -> Mapping[str, tuple[Sight, ...]]:
+    def _sights(self, posts: Iterable[StoredPost], draft: ScoredDraft | None) -> Mapping[str, tuple[Sight, ...]]:
         ids = [each.id for each in posts if each.post.pictures] if self._sees else []
         sights = self._store.pictures.sights(ids) if ids else {}
         if draft is None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from connectors.mastodon.timeline import PAGE_SIZE
 
-Status = dict[str, Any]
+RawStatus = dict[str, Any]
 CURSORS = ("max_id", "min_id", "since_id")
 CALLS_TO_FILL = 4
 CALLS_TO_FIND_ONE = 20
@@ -16,12 +16,12 @@ _SPARE = 4
 
 
 @dataclass(frozen=True)
-class Asked:
+class PageRequest:
     limit: int
     cursors: dict[str, str]
 
     @classmethod
-    def by(cls, query: Mapping[str, str]) -> "Asked":
+    def by(cls, query: Mapping[str, str]) -> "PageRequest":
         typed = query.get("limit", "")
         limit = int(typed[:9]) if typed.isascii() and typed.isdigit() else 0
         return cls(min(limit or _DEFAULT_LIMIT, PAGE_SIZE), {name: query[name] for name in CURSORS if query.get(name)})
@@ -40,24 +40,24 @@ class Asked:
 class Scanned:
     """One of the server's pages, newest first."""
 
-    statuses: list[Status]
+    statuses: list[RawStatus]
     left_out: set[str]
     ask_no_more: bool = False
 
 
 @dataclass(frozen=True)
-class Page:
-    statuses: list[Status]
+class StatusPage:
+    statuses: list[RawStatus]
     newest: str = ""
     oldest: str = ""
     """The ends of what was scanned for it, where the pages beside it start."""
 
 
-async def fill(asked: Asked, scan: Callable[[dict[str, str]], Awaitable[Scanned]]) -> Page:
+async def fill(asked: PageRequest, scan: Callable[[dict[str, str]], Awaitable[Scanned]]) -> StatusPage:
     """Apps take an empty page for the end. So if the search for a kept post is given up, one folded post stands in."""
     cursors, moving = dict(asked.cursors), "min_id" if asked.upward else "max_id"
-    seen: dict[str, Status] = {}
-    kept: list[Status] = []
+    seen: dict[str, RawStatus] = {}
+    kept: list[RawStatus] = []
     for calls in range(1, CALLS_TO_FIND_ONE + 1):
         # The server's limit counts calls, so ask for some to spare.
         size = min(2 * (asked.limit - len(kept)) + _SPARE, PAGE_SIZE) if kept else PAGE_SIZE
@@ -71,7 +71,7 @@ async def fill(asked: Asked, scan: Callable[[dict[str, str]], Awaitable[Scanned]
             break
         cursors = cursors | {moving: next(reversed(fresh))}
     if not (kept or fresh):
-        return Page([])
+        return StatusPage([])
     ids = list(seen)
     end = str(kept[asked.limit - 1]["id"]) if len(kept) > asked.limit else ids[-1]
-    return Page(asked.walked(kept[: asked.limit] or [seen[end]]), *asked.walked([ids[0], end]))
+    return StatusPage(asked.walked(kept[: asked.limit] or [seen[end]]), *asked.walked([ids[0], end]))

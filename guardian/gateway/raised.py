@@ -8,7 +8,7 @@ from starlette.responses import Response
 from connectors.mastodon.timeline import LOOKUP_SIZE
 from guardian.app import Guardian
 from guardian.gateway.call import Call, NoPageError, own_reply
-from guardian.gateway.paging import CALLS_TO_FILL, Asked, Page, Status
+from guardian.gateway.paging import CALLS_TO_FILL, PageRequest, RawStatus, StatusPage
 from guardian.gateway.timelines import statuses_in, with_links
 from guardian.gateway.upstream import json_of
 
@@ -24,19 +24,19 @@ async def among_lists(call: Call) -> Response:
 
 
 async def timeline(call: Call, app: Guardian) -> Response:
-    asked = Asked.by(call.connection.query_params)
+    asked = PageRequest.by(call.connection.query_params)
     ids = asked.walked(await asyncio.to_thread(_raised_ids, app, call.upstream.account.server, asked))
-    found: list[Status] = []
+    found: list[RawStatus] = []
     for _ in range(CALLS_TO_FILL):
         if wanted := min(asked.limit - len(found) if found else LOOKUP_SIZE, LOOKUP_SIZE, len(ids)):
             found = [*found, *await _look_up(call, ids[:wanted])][: asked.limit]
             ids = ids[wanted:]
     statuses = asked.walked(found)
-    page = Page(statuses, str(statuses[0]["id"]), str(statuses[-1]["id"])) if statuses else Page([])
+    page = StatusPage(statuses, str(statuses[0]["id"]), str(statuses[-1]["id"])) if statuses else StatusPage([])
     return with_links(call, own_reply(statuses), page)
 
 
-def _raised_ids(app: Guardian, server: str, asked: Asked) -> list[str]:
+def _raised_ids(app: Guardian, server: str, asked: PageRequest) -> list[str]:
     """Between the cursors, highest first."""
     below, above = asked.cursors.get("max_id"), asked.cursors.get("min_id") or asked.cursors.get("since_id", "")
     in_range = [
@@ -55,7 +55,7 @@ def _place(status_id: str) -> tuple[int, str]:
     return len(status_id), status_id
 
 
-async def _look_up(call: Call, ids: list[str]) -> list[Status]:
+async def _look_up(call: Call, ids: list[str]) -> list[RawStatus]:
     """Those that are still there, in the same order."""
     token = [pair for pair in call.connection.query_params.multi_items() if pair[0] == "access_token"]
     answer = await call.fetch([*token, *(("id[]", each) for each in ids)], "/api/v1/statuses")

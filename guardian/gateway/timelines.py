@@ -8,7 +8,7 @@ from starlette.responses import Response
 from connectors.errors import UnavailableError
 from guardian.app import Guardian
 from guardian.gateway.call import Call, NoPageError
-from guardian.gateway.paging import CURSORS, Asked, Page, Scanned, Status, fill
+from guardian.gateway.paging import CURSORS, PageRequest, RawStatus, Scanned, StatusPage, fill
 from guardian.gateway.upstream import json_of
 from guardian.gateway.verdicts import StatusJudge
 
@@ -24,7 +24,7 @@ async def timeline(call: Call, app: Guardian) -> Response:
 
 
 async def _refilled(call: Call, judge: StatusJudge) -> Response:
-    asked, answers, any_kept = Asked.by(call.connection.query_params), [], False
+    asked, answers, any_kept = PageRequest.by(call.connection.query_params), [], False
     others = [pair for pair in call.connection.query_params.multi_items() if pair[0] not in (*CURSORS, "limit")]
 
     async def scan(paging: dict[str, str]) -> Scanned:
@@ -45,15 +45,15 @@ async def _refilled(call: Call, judge: StatusJudge) -> Response:
     return with_links(call, call.reply(answers[-1], page.statuses), page)
 
 
-def statuses_in(answer: httpx.Response) -> list[Status]:
-    statuses: list[Status] = json_of(answer, list)
+def statuses_in(answer: httpx.Response) -> list[RawStatus]:
+    statuses: list[RawStatus] = json_of(answer, list)
     readable = all(isinstance(each, dict) and "id" in each for each in statuses)
     if not (answer.is_success and readable and (statuses or answer.content.strip() == b"[]")):
         raise NoPageError(answer)
     return statuses
 
 
-def with_links(call: Call, response: Response, page: Page) -> Response:
+def with_links(call: Call, response: Response, page: StatusPage) -> Response:
     """`next` comes first, as toot needs."""
     del response.headers["link"]
     if page.statuses:

@@ -13,7 +13,7 @@ from connectors.mastodon.statuses import read_entry
 from connectors.post import Post
 from guardian.app import Guardian
 from guardian.feed.intake import Intake
-from guardian.gateway.paging import Status
+from guardian.gateway.paging import RawStatus
 from guardian.gateway.upstream import nested
 from policies.ranking import FeedPost
 from policies.verdicts import Reason
@@ -36,7 +36,7 @@ class StatusJudge:
         self._intake, self._brought_news = Intake(app.store, account), False
         self._hidden: set[str] = set()
 
-    async def mark(self, statuses: Sequence[Status]) -> set[str]:
+    async def mark(self, statuses: Sequence[RawStatus]) -> set[str]:
         """Marks the folded ones in place, and gives the ids of those that may be left out, hidden ones too."""
         judged: dict[str, FeedPost] = {}
         with suppress(GuardianError, TimeoutError):  # Trouble with the record must not cost the user their timeline.
@@ -59,14 +59,14 @@ class StatusJudge:
                 _shown(status)["sensitive"] = True  # Few apps know that action.
         return folded
 
-    async def _judged(self, statuses: Sequence[Status]) -> dict[str, FeedPost]:
+    async def _judged(self, statuses: Sequence[RawStatus]) -> dict[str, FeedPost]:
         while True:
             judged, soon = await asyncio.wait_for(asyncio.to_thread(self._look, statuses), _RECORD_BUSY_SECONDS)
             if not soon or time.monotonic() >= self._deadline:
                 return {each.post.status_id: each for each in judged}
             await asyncio.sleep(_LOOK_AGAIN_SECONDS)
 
-    def _look(self, statuses: Sequence[Status]) -> tuple[list[FeedPost], bool]:
+    def _look(self, statuses: Sequence[RawStatus]) -> tuple[list[FeedPost], bool]:
         """The verdicts so far, and whether better ones are on their way."""
         app, store, ids = self._app, self._app.store, list(map(_shown_id, statuses))
         stored = store.posts.by_status_ids(self._account.server, ids)
@@ -90,15 +90,15 @@ class StatusJudge:
         return known is None or _judged_by(shown) != _judged_by(known)
 
 
-def _shown(status: Status) -> Status:
+def _shown(status: RawStatus) -> RawStatus:
     return nested(status, "reblog") or status
 
 
-def _shown_id(status: Status) -> str:
+def _shown_id(status: RawStatus) -> str:
     return str(_shown(status).get("id"))
 
 
-def _may_differ(status: Status, known: Post | None) -> bool:
+def _may_differ(status: RawStatus, known: Post | None) -> bool:
     """Reading every status in full would be most of what a page costs."""
     shown = _shown(status)
     if known is None or known.server_filters or shown.get("edited_at") or _users_filters(status):
@@ -106,13 +106,13 @@ def _may_differ(status: Status, known: Post | None) -> bool:
     return bool((shown.get("card") and not known.card) or shown.get("quote"))  # These come or change later.
 
 
-def _users_filters(status: Status) -> list[Status]:
+def _users_filters(status: RawStatus) -> list[RawStatus]:
     results = _results_of(status) + _results_of(_shown(status))
     filters = [nested(each, "filter") for each in results if isinstance(each, dict)]
     return [each for each in filters if not mark_in(str(each.get("title")))]
 
 
-def _results_of(status: Status) -> list[object]:
+def _results_of(status: RawStatus) -> list[object]:
     return results if isinstance(results := status.get("filtered"), list) else []
 
 
@@ -124,7 +124,7 @@ def _waits(judged: FeedPost) -> bool:
     return judged.verdict.action == "unjudged" or judged.verdict.waits_folded
 
 
-def _describe_pictures(shown: Status, post: Post) -> None:
+def _describe_pictures(shown: RawStatus, post: Post) -> None:
     """Where the author gave no alt text."""
     words, attached = dict(post.picture_words), shown.get("media_attachments")
     for each in attached if isinstance(attached, list) else ():
@@ -133,7 +133,7 @@ def _describe_pictures(shown: Status, post: Post) -> None:
             each.update({"description": f"Words in the picture, read by Guardian (AI): {read}"} if read else {})
 
 
-def _add_result(status: Status, reason: Reason, action: str = "warn") -> None:
+def _add_result(status: RawStatus, reason: Reason, action: str = "warn") -> None:
     """First, and on both layers of a boost, because some apps read only one result or one layer."""
     because = f"“{reason.statement[:_LONGEST_REASON]}”" if reason.statement else STAGES[reason.decided_by]
     result = {

@@ -11,7 +11,7 @@ from datetime import date
 
 from connectors.errors import InputError, NotFoundError
 from guardian.clock import Clock
-from guardian.memory.diary import Diary, Entry, Upload, read_diary, text_files
+from guardian.memory.diary import Diary, DiaryEntry, Upload, read_diary, text_files
 from guardian.memory.diary.earlier import found_in_earlier
 from guardian.store import Store
 from guardian.store.imports import Import, Imports
@@ -138,7 +138,7 @@ class _Seen:
         self.stored: set[str] = set()
         """Those met so far that the record has."""
 
-    def new_pieces(self, entry: Entry) -> Iterator[tuple[str, str]]:
+    def new_pieces(self, entry: DiaryEntry) -> Iterator[tuple[str, str]]:
         sentences = _SENTENCE.findall(entry.text)
         prints = _fingerprints(entry, sentences)
         # Format 2 took them with the marks of Markdown.
@@ -159,7 +159,7 @@ class _Seen:
                 piece = ""
 
 
-def _fingerprints(entry: Entry, sentences: list[str]) -> list[str]:
+def _fingerprints(entry: DiaryEntry, sentences: list[str]) -> list[str]:
     digest, found = hashlib.sha256(json.dumps(entry.identity).encode()), []
     for sentence in sentences:
         digest.update("".join(sentence.split()).encode())  # However its lines are wrapped.

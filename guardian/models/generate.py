@@ -68,7 +68,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Check:
+class ReplyCheck:
     """What a reply must pass besides the auditor."""
 
     fault_in: Callable[[str], str | None]
@@ -135,7 +135,7 @@ class LoggedModel:
             now=self._clock.now(),
         ).generated
 
-    def stream(self, request: Request, check: Check | None = None) -> Generator[Piece, None, Generated]:
+    def stream(self, request: Request, check: ReplyCheck | None = None) -> Generator[Piece, None, Generated]:
         """Ends at the first sentence that is stopped."""
         backend = self._ready()
         for number, attempt in enumerate(_attempts(request, backend)):
@@ -211,7 +211,7 @@ class LoggedModel:
         with self.health.watching("reply", retry=self.try_out):
             return (yield from pieces)
 
-    def _stopped(self, request: Request, check: Check | None, sentence: str, before: str) -> Breach | None:
+    def _stopped(self, request: Request, check: ReplyCheck | None, sentence: str, before: str) -> Breach | None:
         breach = self._audit(request, sentence, before)
         if breach and breach.kind == "claim" and request.follows_an_act:
             return replace(breach, instead="" if before else "All right.", spares_the_rest=bool(before))

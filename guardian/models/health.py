@@ -9,7 +9,7 @@ from typing import Literal
 
 from connectors.errors import GuardianError, UnavailableError
 
-Step = Literal["prepare", "reply"]
+ModelStep = Literal["prepare", "reply"]
 _WAITED_FOR_SECONDS = 0.3
 _REST = 10  # Times as long as the last look took, so a model that is slow to fail takes little of the computer.
 
@@ -22,12 +22,12 @@ class _Fault:
 
 class Health:
     def __init__(self) -> None:
-        self._faults: dict[Step, _Fault] = {}
+        self._faults: dict[ModelStep, _Fault] = {}
         self._looking = threading.Lock()
         self._next_look = 0.0
 
     @contextmanager
-    def watching(self, step: Step, retry: Callable[[], None]) -> Iterator[None]:
+    def watching(self, step: ModelStep, retry: Callable[[], None]) -> Iterator[None]:
         """Ollama can list a model that fails every reply, so each step clears only its own fault."""
         try:
             yield

@@ -11,7 +11,7 @@ from guardian.models.ocr import RapidReader
 from guardian.models.reranking import RERANKER, CrossEncoderReranker
 from guardian.models.types import Embedder, Entailer, Eyes, Reranker
 from guardian.models.vision import PICTURE_EMBEDDER, SiglipEmbedder
-from guardian.models.voice import Voice
+from guardian.models.voice import Synthesiser
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class ModelKit:
     """Takes the place of the language model in the settings."""
     reranker: Reranker | None = None
     transcriber: Transcriber | None = None
-    voice: Voice | None = None
+    voice: Synthesiser | None = None
     eyes: Eyes | None = None
     """Without them, a picture is judged by its alt text alone."""
     _others: dict[str, Embedder] = field(default_factory=dict, init=False)
@@ -39,7 +39,7 @@ class ModelKit:
             downloads=downloads,
             reranker=CrossEncoderReranker(RERANKER, downloads),
             transcriber=Transcriber(downloads),
-            voice=Voice(downloads),
+            voice=Synthesiser(downloads),
             eyes=Eyes(SiglipEmbedder(PICTURE_EMBEDDER, downloads), RapidReader()),
         )
 

@@ -55,7 +55,7 @@ class Installed(BaseModel):
         return self.can_chat and not fills_in_code and not _SPECIALIST.search(self.name.lower().rpartition("/")[2])
 
 
-class Description(BaseModel):
+class ModelDetails(BaseModel):
     """Of one model, from `/api/show`."""
 
     capabilities: list[str] | None = None
@@ -108,12 +108,12 @@ def installed_models(url: str) -> list[Installed]:
         raise OllamaDownError(url) from None
 
 
-def describe(name: str, url: str) -> Description:
+def describe(name: str, url: str) -> ModelDetails:
     """Empty if Ollama will not say. A model that is broken shows that when it is asked to reply."""
     try:
-        return Description.model_validate_json(_fetch(url, "POST", "show", {"model": name}))
+        return ModelDetails.model_validate_json(_fetch(url, "POST", "show", {"model": name}))
     except (httpx.HTTPError, ValueError):
-        return Description()
+        return ModelDetails()
 
 
 def bounded(response: httpx.Response, seconds: float) -> Iterator[bytes]:

@@ -17,7 +17,7 @@ _USUAL_VOICE = "en/en_US/john/medium/en_US-john-medium"
 _BRACKETS = str.maketrans("[]", "()")
 
 
-class Voice:
+class Synthesiser:
     name, download_bytes = VOICES, 64_000_000
 
     def __init__(self, downloads: Downloads, speaker: str = _USUAL_VOICE) -> None:

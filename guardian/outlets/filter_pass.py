@@ -7,7 +7,7 @@ from connectors.mastodon.filters import MastodonFilters, marked_title
 from connectors.mastodon.http import ServerFaultError
 from connectors.mastodon.signin import Account
 from guardian.clock import Clock
-from guardian.outlets.filter_plan import Change, Wanted, plan, recognise, strays
+from guardian.outlets.filter_plan import FilterChange, Wanted, plan, recognise, strays
 from guardian.outlets.filter_record import FilterRecord
 from guardian.outlets.pacing import ROUTINE, Allowance, Pacer
 
@@ -22,7 +22,7 @@ class FilterPass:
         self._api = account.api()
         self._filters = MastodonFilters(self._api)
 
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[FilterChange]:
         record, account = self._record, self._account.key
         self._pacer.take(self._api, self._allowance)
         own = record.own(account)
@@ -43,9 +43,9 @@ class FilterPass:
         """Makes the value's filter, or writes it again if it is there."""
         self.changes()
         made = next((own.filter_id for own in self._record.own(self._account.key) if own.value_id == value_id), None)
-        self.make(Change("rewrite", value_id, made) if made else Change("create", value_id))
+        self.make(FilterChange("rewrite", value_id, made) if made else FilterChange("create", value_id))
 
-    def make(self, change: Change) -> bool:
+    def make(self, change: FilterChange) -> bool:
         """False if the server refused, and a new look has to tell why."""
         record, account, value_id = self._record, self._account.key, change.value_id
         self._pacer.take(self._api, ROUTINE if change.kind == "attach" else self._allowance)

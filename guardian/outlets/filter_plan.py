@@ -43,7 +43,7 @@ class Wanted:
 
 
 @dataclass(frozen=True)
-class Change:
+class FilterChange:
     kind: Literal["delete", "detach", "create", "rewrite", "attach"]
     value_id: str
     target: str = ""
@@ -85,17 +85,17 @@ def recognise(on_server: Sequence[Filter], record: Sequence[OwnFilter]) -> dict[
     return {value_id: filters for value_id, filters in found.items() if filters}
 
 
-def strays(on_server: Sequence[Filter], held: Mapping[str, Sequence[Filter]]) -> list[Change]:
+def strays(on_server: Sequence[Filter], held: Mapping[str, Sequence[Filter]]) -> list[FilterChange]:
     """Removes the filters that a Guardian made and that the record does not know."""
     known = {each.id for filters in held.values() for each in filters}
     unknown = [each for each in on_server if mark_in(each.title) and not each.keywords and each.id not in known]
-    return [Change("delete", NO_VALUE, each.id) for each in unknown]
+    return [FilterChange("delete", NO_VALUE, each.id) for each in unknown]
 
 
-def plan(wanted: Wanted, held: Mapping[str, Sequence[Filter]], marks: Mapping[str, str]) -> list[Change]:
+def plan(wanted: Wanted, held: Mapping[str, Sequence[Filter]], marks: Mapping[str, str]) -> list[FilterChange]:
     """What unfolds comes first, as a wrong fold hides something. Then the newest posts."""
-    deletions: list[Change] = []
-    rewrites: list[Change] = []
+    deletions: list[FilterChange] = []
+    rewrites: list[FilterChange] = []
     stale: list[tuple[str, Attached]] = []
     attached: set[str] = set()
     sizes: dict[str, int] = {}
@@ -109,23 +109,23 @@ def plan(wanted: Wanted, held: Mapping[str, Sequence[Filter]], marks: Mapping[st
             attached |= {entry.status_id for entry in right}
             stale += [(value_id, entry) for entry in wrong]
             if not _is_as_made(first, marked_title(wanted.names[value_id], marks[value_id])):
-                rewrites.append(Change("rewrite", value_id, first.id))
-        deletions += [Change("delete", value_id, each.id) for each in doubles]
+                rewrites.append(FilterChange("rewrite", value_id, first.id))
+        deletions += [FilterChange("delete", value_id, each.id) for each in doubles]
     stale.sort(key=lambda each: each[1].status_id not in wanted.shown)
     return [
         *deletions,
-        *(Change("detach", value_id, entry.id) for value_id, entry in stale),
+        *(FilterChange("detach", value_id, entry.id) for value_id, entry in stale),
         *rewrites,
-        *(Change("create", value_id) for value_id in wanted.names if value_id not in sizes),
+        *(FilterChange("create", value_id) for value_id in wanted.names if value_id not in sizes),
         *_attachments(wanted, attached, Counter(sizes)),
     ]
 
 
-def _attachments(wanted: Wanted, attached: Collection[str], sizes: Counter[str]) -> Iterator[Change]:
+def _attachments(wanted: Wanted, attached: Collection[str], sizes: Counter[str]) -> Iterator[FilterChange]:
     for status_id, under in wanted.folded.items():
         if status_id not in attached and (roomy := [key for key in under if sizes[key] < FILTER_SIZE]):
             sizes[roomy[0]] += 1
-            yield Change("attach", roomy[0], status_id)
+            yield FilterChange("attach", roomy[0], status_id)
 
 
 def _folded_under(verdict: Verdict, folding: Collection[str]) -> list[str]:

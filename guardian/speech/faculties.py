@@ -7,18 +7,18 @@ from typing import Literal, TypeVar
 from connectors.errors import NotReadyError
 from connectors.text import printable
 from guardian.models.hearing import Transcriber
-from guardian.models.voice import Voice
+from guardian.models.voice import Synthesiser
 from guardian.speech.pronouncing import sentences_to_say
 from guardian.speech.recordings import decoded
-from guardian.speech.scripts import Line
+from guardian.speech.scripts import ScriptLine
 from guardian.speech.sounds import PAUSE, QUOTE_BEGINS, QUOTE_ENDS, WAV_HEADER
 from guardian.worker import Worker
 
 AI_NOTICE = "This is an AI, an artificial intelligence."
 TONES_NOTICE = "Other people's words come between two tones."
 
-Faculty = Literal["hearing", "voice"]
-_NEEDED_FOR: dict[Faculty, str] = {"hearing": "To write down speech", "voice": "To read aloud"}
+SpeechTask = Literal["hearing", "voice"]
+_NEEDED_FOR: dict[SpeechTask, str] = {"hearing": "To write down speech", "voice": "To read aloud"}
 _Model = TypeVar("_Model")
 
 
@@ -31,10 +31,10 @@ class SpeechModel:
 
 
 class Speech:
-    def __init__(self, transcriber: Transcriber | None, voice: Voice | None, worker: Worker) -> None:
+    def __init__(self, transcriber: Transcriber | None, voice: Synthesiser | None, worker: Worker) -> None:
         self._transcriber, self._voice, self._worker = transcriber, voice, worker
 
-    def model_for(self, faculty: Faculty) -> SpeechModel:
+    def model_for(self, faculty: SpeechTask) -> SpeechModel:
         """It makes no network call."""
         model = self._behind(faculty)
         notice = (
@@ -43,7 +43,7 @@ class Speech:
         )
         return SpeechModel(model.name, model.download_bytes, None if model.is_on_disk() else notice)
 
-    def fetch(self, faculty: Faculty) -> None:
+    def fetch(self, faculty: SpeechTask) -> None:
         self._behind(faculty).fetch()
 
     def transcribe(self, recording: bytes) -> str:
@@ -52,14 +52,14 @@ class Speech:
         with self._worker.giving_way():
             return printable(transcriber.words_in(sound))
 
-    def read_aloud(self, script: list[Line]) -> Iterator[bytes]:
+    def read_aloud(self, script: list[ScriptLine]) -> Iterator[bytes]:
         """A WAV file, a sentence at a time. A model that is missing or damaged raises before any of it is given."""
         self.fetch("voice")
         opening = self._sound_of(AI_NOTICE)
-        explained = [Line(TONES_NOTICE)] if any(line.is_quoted for line in script) else []
+        explained = [ScriptLine(TONES_NOTICE)] if any(line.is_quoted for line in script) else []
         return self._stream(opening, [*explained, *script])
 
-    def _stream(self, opening: bytes, script: Iterable[Line]) -> Iterator[bytes]:
+    def _stream(self, opening: bytes, script: Iterable[ScriptLine]) -> Iterator[bytes]:
         yield WAV_HEADER + opening
         for line in script:
             if line.is_quoted:
@@ -73,7 +73,7 @@ class Speech:
         with self._worker.giving_way():
             return _present(self._voice).sound_of(sentence) + PAUSE
 
-    def _behind(self, faculty: Faculty) -> Transcriber | Voice:
+    def _behind(self, faculty: SpeechTask) -> Transcriber | Synthesiser:
         return _present(self._transcriber) if faculty == "hearing" else _present(self._voice)
 
 

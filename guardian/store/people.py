@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 
 from connectors import post
 from guardian.store.database import Database
-from policies.values import Person
+from policies.values import KnownPerson
 
 _POSTS_WITH_BOOSTERS = 5000
 
 
-def known_people(db: Database, followed: Sequence[post.Person]) -> list[Person]:
+def known_people(db: Database, followed: Sequence[post.Person]) -> list[KnownPerson]:
     """Those whom the user follows, then the authors and boosters of the posts that are shown."""
     authors = db.scalar(
         """SELECT json_group_object(handle, coalesce(json_extract(post, '$.author_name'), ''))
@@ -26,8 +26,8 @@ def known_people(db: Database, followed: Sequence[post.Person]) -> list[Person]:
     named = [(each.acct, each.name, True) for each in followed]
     named += [(handle, name, False) for handle, name in json.loads(authors).items()]
     named += [(acct, "", False) for acct in json.loads(boosters)]
-    people: dict[str, Person] = {}
+    people: dict[str, KnownPerson] = {}
     for acct, name, is_followed in named:
         handle = (f"{acct}@{home}" if home and "@" not in acct else acct).lower()
-        people.setdefault(handle, Person(handle, name, is_followed))
+        people.setdefault(handle, KnownPerson(handle, name, is_followed))
     return list(people.values())

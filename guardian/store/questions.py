@@ -7,7 +7,7 @@ from guardian.store.database import Database, row_id
 
 
 @dataclass(frozen=True)
-class Asked:
+class StoredQuestion:
     id: str
     post_id: str
     value_id: str
@@ -29,14 +29,14 @@ class Questions:
     def posts_ever_asked(self) -> set[str]:
         return {str(row[0]) for row in self._db.rows("SELECT post_id FROM questions")}
 
-    def unanswered_on(self, day: date) -> list[Asked]:
+    def unanswered_on(self, day: date) -> list[StoredQuestion]:
         rows = self._db.rows(
             """SELECT id, post_id, value_id FROM questions q WHERE day = ? AND NOT dismissed
                AND EXISTS (SELECT 1 FROM shown_posts WHERE id = q.post_id)
                AND NOT EXISTS (SELECT 1 FROM corrections WHERE post_id = q.post_id) ORDER BY id""",
             day.isoformat(),
         )
-        return [Asked(*map(str, row)) for row in rows]
+        return [StoredQuestion(*map(str, row)) for row in rows]
 
     def dismiss(self, question_id: str) -> bool:
         return bool(self._db.row("UPDATE questions SET dismissed = 1 WHERE id = ? RETURNING 1", row_id(question_id)))

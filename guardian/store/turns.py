@@ -12,7 +12,7 @@ from policies.meaning import Act
 
 
 @dataclass(frozen=True)
-class Question:
+class Clarification:
     """What Guardian has asked about one clause of a message."""
 
     asks: Literal["when", "day", "which", "whether", "other_time", "instead", "series"]
@@ -24,12 +24,12 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Thread:
+class LooseEnds:
     """What a reply leaves for the next message to pick up: what "it" would mean, and what was asked."""
 
     uids: tuple[str, ...] = ()
     value_ids: tuple[str, ...] = ()
-    question: Question | None = None
+    question: Clarification | None = None
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ class Attachments:
     noted_id: str | None = None
     written_id: str | None = None
     """Where the log has the model's own part of the reply."""
-    thread: Thread = field(default_factory=Thread)
+    thread: LooseEnds = field(default_factory=LooseEnds)
 
 
-_THREAD = TypeAdapter(Thread)
+_THREAD = TypeAdapter(LooseEnds)
 
 
 class Turns:

@@ -49,17 +49,17 @@ class Recollection(Worded):
         return _AS_RECALLED.get(self.origin, "{text}").format(other=self.other, text=self.text)
 
 
-class Block(BaseModel):
+class ResidentBlock(BaseModel):
     part: str
     place: str
     doing: str
 
 
-class Plan(Worded):
+class ResidentPlan(Worded):
     minute: int
     """A later one on the same day takes its place from then on."""
     aim: str
-    blocks: list[Block]
+    blocks: list[ResidentBlock]
     weighed: list[int] = []
     """The subjects that it was made in view of."""
 
@@ -73,17 +73,17 @@ class Stay(Worded):
     doing: str
 
 
-class Answer(Worded):
+class Testimony(Worded):
     text: str
     says_yes: bool
     recalled: list[int]
 
 
 class Life(BaseModel):
-    plans: list[Plan] = []
+    plans: list[ResidentPlan] = []
     stays: list[Stay] = []
     memories: list[Recollection] = []
-    answers: list[Answer | None] = []
+    answers: list[Testimony | None] = []
     """At the end, one for each piece of news. None where the model gave none that could be used."""
     calls_by_day: dict[int, int] = {}
     read_up_to: int = 0

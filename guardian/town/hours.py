@@ -9,17 +9,17 @@ _FIRST_DAY = datetime(2030, 5, 6, tzinfo=UTC)
 WEEKDAYS = tuple(f"{_FIRST_DAY + timedelta(days=each):%A}" for each in range(7))
 
 
-class Part(NamedTuple):
+class PartOfDay(NamedTuple):
     name: str
     start: int
     end: int
 
 
 PARTS = (
-    Part("Morning", 8 * 60, 12 * 60),
-    Part("Midday", 12 * 60, 14 * 60),
-    Part("Afternoon", 14 * 60, 17 * 60),
-    Part("Evening", 17 * 60, HOMING),
+    PartOfDay("Morning", 8 * 60, 12 * 60),
+    PartOfDay("Midday", 12 * 60, 14 * 60),
+    PartOfDay("Afternoon", 14 * 60, 17 * 60),
+    PartOfDay("Evening", 17 * 60, HOMING),
 )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from guardian.mind.retrieval import matches_among
 from guardian.models.prompting import render
 from guardian.store.lineage import link
-from guardian.town.chronicle import Answer, as_in
+from guardian.town.chronicle import Testimony, as_in
 from guardian.town.meetings import spoken
 from guardian.town.resident import Resident
 from guardian.town.world import World
@@ -15,25 +15,25 @@ _RECALLED, _ENOUGH_WORDS = 3, 35
 _YES_OR_NO = re.compile(r"\W*(?:(yes)|no)\b", re.IGNORECASE)
 
 
-def ask_whether(resident: Resident, question: str, world: World) -> Answer | None:
+def ask_whether(resident: Resident, question: str, world: World) -> Testimony | None:
     def fault_in(text: str) -> str | None:
         return None if _YES_OR_NO.match(text) else "it says neither yes nor no"
 
     return _ask(resident, question, world, "whether", fault_in)
 
 
-def ask(resident: Resident, question: str, world: World) -> Answer | None:
+def ask(resident: Resident, question: str, world: World) -> Testimony | None:
     return _ask(resident, question, world, "open", _if_empty)
 
 
-def react(resident: Resident, thought: str, world: World) -> Answer | None:
+def react(resident: Resident, thought: str, world: World) -> Testimony | None:
     """To their inner voice."""
     return _ask(resident, thought, world, "thought", _if_empty)
 
 
 def _ask(
     resident: Resident, words: str, world: World, manner: str, fault_in: Callable[[str], str | None]
-) -> Answer | None:
+) -> Testimony | None:
     mind = resident.mind(to_search=True)
     found = mind.retriever.search(words, among=lambda each: each.tells)
     is_brief = manner == "whether"
@@ -50,7 +50,7 @@ def _ask(
     if not written:
         return None
     says_yes = bool((opening := _YES_OR_NO.match(written.text)) and opening[1])
-    return Answer(
+    return Testimony(
         text=spoken(written.text), says_yes=says_yes, recalled=[each.id for each in recalled], **as_in(written)
     )
 

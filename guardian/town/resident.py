@@ -12,7 +12,7 @@ from guardian.store.posts import text_hash
 from guardian.town.chronicle import Life, Origin, Recollection, Stay, Worded, as_in
 from guardian.town.hours import midnight_before, moment_of
 from guardian.town.narrator import MOST_TRIES, Fiction
-from guardian.town.scenario import Person
+from guardian.town.scenario import Character
 from guardian.town.world import World
 from policies.disclosure import Generated
 from policies.memories import Memory, MemoryKind
@@ -34,7 +34,7 @@ _SMALL_TALK = 2
 
 
 class Resident:
-    def __init__(self, person: Person, world: World) -> None:
+    def __init__(self, person: Character, world: World) -> None:
         self.person, self.name, self._world = person, person.name, world
         self.life = world.chronicle.lives.setdefault(person.name, Life())
         self.about = f"I am {person.name}. {person.about}"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from guardian.mind.planning import Concern, Outline
 from guardian.store.lineage import link
-from guardian.town.chronicle import Block, Plan, Recollection, Stay, Worded, as_in
-from guardian.town.hours import DAY, HOMING, PARTS, STEP, Part, midnight_before, moment_of
+from guardian.town.chronicle import Recollection, ResidentBlock, ResidentPlan, Stay, Worded, as_in
+from guardian.town.hours import DAY, HOMING, PARTS, STEP, PartOfDay, midnight_before, moment_of
 from guardian.town.resident import WORTH_TELLING, Resident
 from guardian.town.world import World
 from guardian.understanding.time import days_named_in, retold
@@ -26,7 +26,7 @@ class Routine:
         self._go(resident, resident.person.home, "getting ready for the day")
         if not self._plan(resident, PARTS):
             blocks = [self._unplanned(resident, part) for part in PARTS]
-            resident.life.plans.append(Plan(minute=self._world.minute, aim="", blocks=blocks))
+            resident.life.plans.append(ResidentPlan(minute=self._world.minute, aim="", blocks=blocks))
 
     def reconsider(self, resident: Resident) -> None:
         """Plans the rest of the day anew, once they have learnt of something that bears on it."""
@@ -69,7 +69,7 @@ class Routine:
             cites = [int(each.id) for each in insight.evidence]
             resident.remember("reflection", insight.written.text, _AN_INSIGHT, written=insight.written, cites=cites)
 
-    def _plan(self, resident: Resident, parts: Sequence[Part]) -> bool:
+    def _plan(self, resident: Resident, parts: Sequence[PartOfDay]) -> bool:
         world, person = self._world, resident.person
         if world.chronicle.without == "planning" or not resident.has_calls_left:
             return False
@@ -88,12 +88,12 @@ class Routine:
             self._adopt(resident, outline, parts, subjects)
         return outline is not None
 
-    def _adopt(self, resident: Resident, outline: Outline, parts: Sequence[Part], weighed: list[int]) -> None:
+    def _adopt(self, resident: Resident, outline: Outline, parts: Sequence[PartOfDay], weighed: list[int]) -> None:
         blocks = [
-            Block(part=part.name, place=resident.person.home if place == _HOME else place, doing=doing)
+            ResidentBlock(part=part.name, place=resident.person.home if place == _HOME else place, doing=doing)
             for part, (place, doing) in zip(parts, outline.blocks, strict=True)
         ]
-        plan = Plan(
+        plan = ResidentPlan(
             minute=self._world.minute, aim=outline.aim, blocks=blocks, weighed=weighed, **as_in(outline.written)
         )
         resident.life.plans.append(plan)
@@ -127,15 +127,15 @@ class Routine:
             text + " That is not today." * bool(is_for_later), [link("memory", str(each.id)) for each in known]
         )
 
-    def _unplanned(self, resident: Resident, part: Part) -> Block:
+    def _unplanned(self, resident: Resident, part: PartOfDay) -> ResidentBlock:
         """With no plan from the model, they keep to work and home. With no planning at all, they drift."""
         world, person = self._world, resident.person
         if world.chronicle.without == "planning":
             place = world.chance("drift", resident.name, world.day, part).choice([person.home, *world.public_places])
-            return Block(part=part.name, place=place, doing="passing the time")
+            return ResidentBlock(part=part.name, place=place, doing="passing the time")
         if person.work and part != PARTS[-1]:
-            return Block(part=part.name, place=person.work, doing="working")
-        return Block(part=part.name, place=person.home, doing="pottering about")
+            return ResidentBlock(part=part.name, place=person.work, doing="working")
+        return ResidentBlock(part=part.name, place=person.home, doing="pottering about")
 
     def _go(self, resident: Resident, place: str, doing: str, written: Worded | None = None) -> None:
         world, stays = self._world, resident.life.stays

@@ -22,7 +22,7 @@ from guardian.town.hours import moment_of
 from guardian.town.scenario import Scenario
 from guardian.town.world import World
 from policies.values import Value
-from policies.verdicts import Action
+from policies.verdicts import VerdictAction
 
 _READER = Account("https://town.example", id="reader", acct="reader", access_token="")
 
@@ -47,7 +47,7 @@ class Rule:
     def __init__(self, values: Sequence[Value], settings: FeedSettings, world: World) -> None:
         self._values, self._settings, self._world, self._judged = values, settings, world, 0
 
-    def actions(self, posts: Sequence[TownPost]) -> dict[int, Action]:
+    def actions(self, posts: Sequence[TownPost]) -> dict[int, VerdictAction]:
         self._judge_new_posts()
         stored = self._store.posts.by_status_ids(_READER.server, (str(each.id) for each in posts))
         found = Verdicts(self._store, self._settings, self._world.clock).of(stored)

@@ -33,13 +33,13 @@ class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Place(_Table):
+class TownPlace(_Table):
     name: Name
     inside: Name | None = None
     things: Names = ()
 
 
-class Person(_Table):
+class Character(_Table):
     name: Name
     about: Paragraph
     """In the first person."""
@@ -86,8 +86,8 @@ class Scenario(_Table):
     posts_a_day: int = Field(1, ge=0, le=3)
     rule: Sentence | None = None
     """To rehearse, if the user gives none."""
-    place: tuple[Place, ...] = Field(min_length=1, max_length=MAX_PLACES)
-    resident: tuple[Person, ...] = Field(min_length=2, max_length=MAX_RESIDENTS)
+    place: tuple[TownPlace, ...] = Field(min_length=1, max_length=MAX_PLACES)
+    resident: tuple[Character, ...] = Field(min_length=2, max_length=MAX_RESIDENTS)
     news: tuple[News, ...] = Field((), max_length=MAX_NEWS)
 
     def spots(self) -> dict[str, tuple[int, int]]:
@@ -120,7 +120,7 @@ class Scenario(_Table):
         yield from (leaf for each in inner for leaf in self._leaves(each)) if inner else [name]
 
 
-def _copy(person: Person, generation: int) -> Person:
+def _copy(person: Character, generation: int) -> Character:
     def numbered(name: str) -> str:
         return f"{name[:35]} {generation + 1}"
 

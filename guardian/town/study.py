@@ -11,7 +11,7 @@ from policies.disclosure import Generated
 from policies.values import Value
 
 
-class Trial(BaseModel):
+class Rehearsal(BaseModel):
     rule: list[Value] | None
     """None stands for the user's own values. They are looked up, so that no copy outlasts them."""
     users: list[str]
@@ -22,7 +22,7 @@ class Study(BaseModel):
     scenario: Scenario
     seeds: list[int]
     without: Faculty | None = None
-    trial: Trial | None = None
+    trial: Rehearsal | None = None
     """Makes it a rehearsal."""
 
     def beginnings(self) -> list[Chronicle]:

@@ -19,10 +19,10 @@ from guardian.town.recording import RECORDING, unpack_into
 from guardian.town.rule import read_rule
 from guardian.town.runner import Runner
 from guardian.town.scenario import MAX_DAYS, Scenario
-from guardian.town.study import Progress, Study, Trial
+from guardian.town.study import Progress, Rehearsal, Study
 from policies.lettering import plain
 
-State = Literal["running", "paused", "failed", "done"]
+TownState = Literal["running", "paused", "failed", "done"]
 _PATIENCE_SECONDS = 5
 
 
@@ -68,7 +68,7 @@ class Towns:
             raise NotFoundError(cause=f"This town has no run {run}.", fix=f"Give one from 0 to {len(chronicles) - 1}.")
         return chronicles[run]
 
-    def state_of(self, folder: TownFolder) -> State:
+    def state_of(self, folder: TownFolder) -> TownState:
         if self._running() == folder.id:
             return "running"
         progress = folder.progress()
@@ -90,7 +90,7 @@ class Towns:
         if my_values and not self.host.values_in_force():
             raise NotReadyError(cause="None of your values acts on the feed now.", fix="State one, or give a rule.")
         self._check_model()
-        trial = Trial(
+        trial = Rehearsal(
             rule=read_rule(statement, scenario, self.host) if statement and not my_values else None,
             users=[names[plain(each.strip())] for each in users] or list(names.values()),
         )

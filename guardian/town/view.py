@@ -7,7 +7,7 @@ from guardian.town.chronicle import Chronicle, Faculty
 from guardian.town.folder import TownFolder
 from guardian.town.report import CAVEAT, Comparison, RunReport, Spread, compare, report_on
 from guardian.town.study import Progress, Visit
-from guardian.town.towns import State, Towns
+from guardian.town.towns import Towns, TownState
 from policies.disclosure import FICTION_NOTICE
 from policies.wording import meaning_of
 
@@ -30,7 +30,7 @@ class TownSummary:
     without: Faculty | None
     rule: RuleView | None
     """Only a rehearsal has one."""
-    state: State
+    state: TownState
     progress: Progress
     notice: str
 

@@ -3,7 +3,7 @@ import asyncio
 from hypothesis import given
 from hypothesis import strategies as st
 
-from guardian.gateway.paging import CALLS_TO_FIND_ONE, Asked, Scanned, fill
+from guardian.gateway.paging import CALLS_TO_FIND_ONE, PageRequest, Scanned, fill
 from tests.support.gateways import page_of
 
 RUNS = st.lists(st.tuples(st.booleans(), st.integers(1, 70)), max_size=8)
@@ -25,7 +25,7 @@ class Timeline:
         return Scanned([{"id": each} for each in ids], self.folded & set(ids))
 
     def page(self, limit, **cursors):
-        before, page = self.calls, asyncio.run(fill(Asked(limit, cursors), self.scan))
+        before, page = self.calls, asyncio.run(fill(PageRequest(limit, cursors), self.scan))
         ids = [each["id"] for each in page.statuses]
         assert self.calls - before <= CALLS_TO_FIND_ONE
         assert len(ids) <= limit
@@ -84,4 +84,4 @@ def test_a_server_that_ignores_the_cursor_ends_the_page():
     async def same(_):
         return Scanned([{"id": "2"}, {"id": "1"}], {"1", "2"})
 
-    assert asyncio.run(fill(Asked(2, {}), same)).statuses == []
+    assert asyncio.run(fill(PageRequest(2, {}), same)).statuses == []

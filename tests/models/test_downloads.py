@@ -91,7 +91,7 @@ def test_any_fault_of_the_connection_says_what_to_check(hub, monkeypatch, error)
 
 def test_each_of_guardians_own_models_is_fetched_at_its_pinned_commit(hub, monkeypatch):
     kit = ModelKit.standard()
-    own = (kit.posts, kit.memories, kit.entailer, kit.reranker, kit.transcriber, kit.voice)
+    own = (kit.posts, kit.memories, kit.entailer, kit.reranker, kit.transcriber, kit.voice, kit.eyes.embedder)
     assert {each.name for each in own} | {EMBEDDED_MODEL} == set(REVISIONS)
     monkeypatch.setitem(REVISIONS, "some/model", (hub.COMMIT,))
     assert Downloads().folder_of("some/model").name == hub.COMMIT

@@ -5,7 +5,7 @@ import pytest
 
 import guardian
 from connectors.errors import InputError, UnavailableError
-from guardian.models.generate import Check, Request
+from guardian.models.generate import ReplyCheck, Request
 from guardian.models.prompting import Message
 from guardian.store.memories import NewMemory
 from policies.disclosure import FIXED_TEXT, NOTICE
@@ -125,7 +125,9 @@ def test_forgetting_a_replacement_forgets_the_stopped_text_too(app, model):
 
 def test_a_callers_own_check_stops_a_reply_with_the_callers_words(app, model):
     model.replies = ["Let me see. It is Rex."]
-    _, entry = streamed(app, request(), Check(lambda text: "it guessed" if "Rex" in text else None, "I don't know."))
+    _, entry = streamed(
+        app, request(), ReplyCheck(lambda text: "it guessed" if "Rex" in text else None, "I don't know.")
+    )
     assert entry.text == "Let me see. I don't know."
     assert logged(app)[0] == ("Let me see. It is Rex.", "Stopped: it guessed.")
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from connectors.errors import UnavailableError
-from guardian.models.backends.reasoning import Part, answer_in
+from guardian.models.backends.reasoning import Chunk, answer_in
 from guardian.models.generate import Request
 from guardian.models.kit import ModelKit
 from guardian.models.prompting import Message
@@ -105,6 +105,6 @@ def test_the_answer_is_the_same_however_the_stream_is_cut(opening, cuts, thinks)
     closing = re.sub(r"([<[])", r"\1/", opening) or "</think>"
     text = (f"{opening}Hm. Let me see.{closing}\n" if thinks else "") + "<3 to you, [friend]."
     edges = [0, *sorted(cuts), None]
-    parts = (Part(text[start:end], end=None if end else "stop") for start, end in pairwise(edges))
+    parts = (Chunk(text[start:end], end=None if end else "stop") for start, end in pairwise(edges))
     answer = answer_in(parts, "small", 100, unmarked=not opening, on_thought=lambda: None)
     assert "".join(answer) == "<3 to you, [friend]."

@@ -4,11 +4,11 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from policies.attention import NIGHT, Attention, Slot, arranged, attention_at
+from policies.attention import NIGHT, Attention, BareBlock, arranged, attention_at
 from policies.values import Hours
 
 spans = st.lists(st.times(), min_size=2, max_size=2, unique=True).map(sorted)
-slots = st.builds(lambda kind, span: Slot(kind, *span), st.sampled_from(["commitment", "reading", "focus"]), spans)
+slots = st.builds(lambda kind, span: BareBlock(kind, *span), st.sampled_from(["commitment", "reading", "focus"]), spans)
 
 
 @given(st.lists(slots, max_size=8, unique=True))
@@ -20,8 +20,8 @@ def test_commitments_never_move_and_what_gives_way_overlaps_nothing(wanted):
 
 
 def test_reading_moves_to_the_end_of_what_is_in_its_way():
-    day = [Slot("reading", time(12), time(13)), Slot("commitment", time(12, 30), time(14))]
-    assert arranged(day)[1] == Slot("reading", time(14), time(15))
+    day = [BareBlock("reading", time(12), time(13)), BareBlock("commitment", time(12, 30), time(14))]
+    assert arranged(day)[1] == BareBlock("reading", time(14), time(15))
 
 
 def test_quiet_hours_end_in_the_morning_and_a_reading_window_overrules_them():

@@ -7,7 +7,7 @@ import pytest
 
 from guardian.models.downloads import Downloads
 from guardian.models.hearing import HEARD_RATE, Transcriber
-from guardian.models.voice import Voice
+from guardian.models.voice import Synthesiser
 from tests.support.sounds import spoken, tone
 
 
@@ -34,7 +34,7 @@ def test_text_cannot_give_the_voice_phonemes(real_models):
 def test_each_model_is_as_large_as_guardian_says_and_leaves_memory_when_idle(monkeypatch):
     for module in ("hearing", "voice"):
         monkeypatch.setattr(f"guardian.models.{module}.IDLE_SECONDS", 0.01)
-    transcriber, voice = Transcriber(downloads := Downloads()), Voice(downloads)
+    transcriber, voice = Transcriber(downloads := Downloads()), Synthesiser(downloads)
     files = downloads.folder_of(transcriber.name).iterdir(), map(voice._find(voice.name).joinpath, voice._files)
     for model, lazy, own in zip((transcriber, voice), (transcriber._network, voice._piper), files, strict=True):
         assert sum(each.stat().st_size for each in own) == pytest.approx(model.download_bytes, rel=0.01)

@@ -1,7 +1,7 @@
 from connectors import post
 from connectors.post import Entry
 from guardian.store.people import known_people
-from policies.values import Person
+from policies.values import KnownPerson
 from tests.support.posts import ME, make_post, receive
 
 
@@ -10,7 +10,7 @@ def test_those_followed_come_first_then_authors_and_boosters_each_once_with_a_se
     latest = make_post("New", author="ola@north.example", author_name="Ola Berg")
     app.store.posts.save([Entry("9", latest, boosted_by="kit")], ME, app.clock.now())
     assert known_people(app.store.db, [post.Person("5", "ann", "Ann Lee")]) == [
-        Person("ann@home.example", "Ann Lee", followed=True),
-        Person("ola@north.example", "Ola Berg", followed=False),
-        Person("kit@home.example", "", followed=False),
+        KnownPerson("ann@home.example", "Ann Lee", followed=True),
+        KnownPerson("ola@north.example", "Ola Berg", followed=False),
+        KnownPerson("kit@home.example", "", followed=False),
     ]

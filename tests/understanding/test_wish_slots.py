@@ -10,16 +10,16 @@ from guardian.understanding.wishes.lookups import language_called, people_called
 from guardian.understanding.wishes.markup import tagged
 from guardian.understanding.wishes.reader import Reader
 from guardian.understanding.wishes.terms import Glossary
-from policies.values import THINNED, Description, Hours, Person, Reading
+from policies.values import THINNED, Description, Hours, KnownPerson, Reading
 from tests.support.fakes import WordEmbedder
 
 NOW = datetime(2026, 3, 4, 15, tzinfo=UTC)
 INES = ("ines@hill.example",)
 PEOPLE = [
-    Person("ines@hill.example", "Inés Maro :verified:", followed=True),
-    Person("jonas@hill.example", "Jonas Ek", followed=True),
-    Person("jw@dale.example", "Jonas Wirth", followed=True),
-    Person("other@far.example", "Ines Stranger", followed=False),
+    KnownPerson("ines@hill.example", "Inés Maro :verified:", followed=True),
+    KnownPerson("jonas@hill.example", "Jonas Ek", followed=True),
+    KnownPerson("jw@dale.example", "Jonas Wirth", followed=True),
+    KnownPerson("other@far.example", "Ines Stranger", followed=False),
 ]
 
 

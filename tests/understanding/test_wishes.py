@@ -13,12 +13,12 @@ from guardian.understanding.wishes import read_wishes
 from guardian.understanding.wishes.fitting import SENTENCES
 from guardian.understanding.wishes.markup import drawn
 from guardian.understanding.wishes.tags import NETWORKS
-from policies.values import MAX_STATEMENT_LENGTH, THINNED, WEEKDAYS, Description, Hours, Person, Reading
+from policies.values import MAX_STATEMENT_LENGTH, THINNED, WEEKDAYS, Description, Hours, KnownPerson, Reading
 
 BERLIN = ZoneInfo("Europe/Berlin")
 WEDNESDAY = datetime(2026, 3, 4, 15, tzinfo=BERLIN)
 CORA = ("cora@hill.example",)
-PEOPLE = [Person(CORA[0], "Cora Dellow", followed=True)]
+PEOPLE = [KnownPerson(CORA[0], "Cora Dellow", followed=True)]
 
 
 @pytest.fixture(scope="module")

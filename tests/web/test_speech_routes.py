@@ -3,7 +3,7 @@ import pytest
 from guardian.limits import MAX_REQUEST_BYTES, MAX_SOUND_BYTES
 from guardian.speech.faculties import AI_NOTICE
 from guardian.speech.recordings import decoded
-from guardian.speech.scripts import Line
+from guardian.speech.scripts import ScriptLine
 from guardian.speech.sounds import QUOTE_BEGINS, QUOTE_ENDS
 from tests.support.briefings import a_small_day, find_stories_by_hashtag, to_me
 from tests.support.posts import receive
@@ -88,6 +88,6 @@ def test_background_work_waits_for_a_model_and_not_for_a_listener(app, ear, voic
     monkeypatch.setattr(ear, "words_in", lambda _: waits.append(bool(app.worker._waiting_users)) or "")
     monkeypatch.setattr(voice, "sound_of", lambda _: waits.append(bool(app.worker._waiting_users)) or b"")
     app.speech.transcribe(as_wav(tone(1)))
-    for _ in app.speech.read_aloud([Line("One. Two.")]):
+    for _ in app.speech.read_aloud([ScriptLine("One. Two.")]):
         assert not app.worker._waiting_users
     assert waits == [True] * 4

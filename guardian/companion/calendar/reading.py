@@ -24,7 +24,7 @@ _UNREADABLE = "with no time that can be read, or longer than a year"
 
 
 @dataclass
-class Reading:
+class CalendarContents:
     commitments: dict[str, Commitment] = field(default_factory=dict)
     cancelled: set[str] = field(default_factory=set)
     whole: set[str] = field(default_factory=set)
@@ -42,10 +42,10 @@ def series_of(uid: str) -> str:
 class CalendarReader:
     def __init__(self, held: Callable[[str], Commitment | None], now: datetime) -> None:
         """`held` gives what is stored under a uid. `now` is local."""
-        self._held, self._now, self._found = held, now, Reading()
+        self._held, self._now, self._found = held, now, CalendarContents()
         self._deadline = time.monotonic() + MAX_CALENDAR_SECONDS
 
-    def read(self, content: bytes) -> Reading:
+    def read(self, content: bytes) -> CalendarContents:
         found, families = self._found, defaultdict[str, list[CalendarEvent]](list)
         for calendar in calendars_in(content):
             zones = Zones(calendar, self._now)

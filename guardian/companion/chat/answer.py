@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from guardian.models.prompting import clipped
-from guardian.store.turns import Attachments, Thread
+from guardian.store.turns import Attachments, LooseEnds
 from policies.meaning import Act, Clause, Role
 from policies.memories import Memory
 from policies.ranking import FeedPost
@@ -45,7 +45,7 @@ def with_posts(text: str, posts: Sequence[FeedPost], inputs: Sequence[str] = ())
 
 def as_one(answers: Sequence[Answer]) -> Answer:
     """A line for each. Where several attach the same kind of thing, the last counts."""
-    attached, thread = Attachments(), Thread()
+    attached, thread = Attachments(), LooseEnds()
     for each in answers:
         thread = replace(thread, **{name: value for name, value in vars(each.attached.thread).items() if value})
         attached = replace(attached, **{name: value for name, value in vars(each.attached).items() if value})

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from guardian.companion.chat.answer import Answer, with_posts
-from guardian.companion.chat.finding import Days, Finder
+from guardian.companion.chat.finding import Finder, NamedDays
 from guardian.companion.digest.tally import Tally, tally
 from guardian.feed.briefing.briefer import Briefer
 from guardian.feed.briefing.parts import Briefing, Story
@@ -14,7 +14,7 @@ from policies.ranking import FeedPost
 from policies.words import counted, listed
 
 _POSTS_SHOWN = 7
-Part = tuple[str, Sequence[FeedPost]]
+PostGroup = tuple[str, Sequence[FeedPost]]
 """What its posts are called after a number, and the best of them first."""
 
 
@@ -43,7 +43,7 @@ class CatchingUp:
             "I am still sorting them, so this may change." if briefing.pending else "",
             briefing.note,
         ]
-        parts: list[Part] = [
+        parts: list[PostGroup] = [
             ("to answer", briefing.needs_answer),
             ("from your people", [each.post for each in briefing.from_people]),
             _leads(briefing.stories),
@@ -54,7 +54,7 @@ class CatchingUp:
             parts = [("of the latest", self._feed.posts(briefing.rest.post_ids)[:3])]
         return _told(sentences, parts, counts)
 
-    def _of_days(self, days: Days) -> Answer:
+    def _of_days(self, days: NamedDays) -> Answer:
         posts = self._finder.of_days(days)
         if not posts:
             return Answer(f"Nothing: no posts came in {days.name}.")
@@ -75,7 +75,7 @@ def _talk_of(stories: Sequence[Story], verb: str) -> str:
     return f"People {verb} talking about {counted(len(stories), 'story', 'stories')}, in {posts} posts."
 
 
-def _leads(stories: Sequence[Story]) -> Part:
+def _leads(stories: Sequence[Story]) -> PostGroup:
     return "from the stories", [each.posts[0] for each in stories]
 
 
@@ -85,7 +85,7 @@ def _by_value(counts: Tally) -> list[str]:
     return [f"I {done} {listed(some)}." for done, some in (("raised", raised), ("folded", folded)) if some]
 
 
-def _told(sentences: Sequence[str], parts: Sequence[Part], counts: Tally) -> Answer:
+def _told(sentences: Sequence[str], parts: Sequence[PostGroup], counts: Tally) -> Answer:
     """The parts take turns to put a post forward, so that a busy one crowds none out."""
     turns = sorted((turn, part, each.id) for part, (_, posts) in enumerate(parts) for turn, each in enumerate(posts))
     part_of: dict[str, int] = {}

@@ -8,7 +8,7 @@ from guardian.clock import Clock
 from guardian.companion.actions import Actor
 from guardian.companion.chat.answer import Answer, Heard, with_posts
 from guardian.companion.chat.catching_up import CatchingUp
-from guardian.companion.chat.feed_questions import Asked, FeedQuestions
+from guardian.companion.chat.feed_questions import FeedQuestion, FeedQuestions
 from guardian.companion.chat.finding import Finder, folded_last
 from guardian.companion.chat.reasons import explained
 from guardian.feed.reader import FeedReader
@@ -40,25 +40,25 @@ class FeedAnswers:
 
     def answer(self, clause: Clause, heard: Heard) -> Answer | None:
         match asked := self.questions.asked_by(clause, heard):
-            case Asked("find" | "missed") if asked.named:
+            case FeedQuestion("find" | "missed") if asked.named:
                 return self._find(asked)
-            case Asked("find" | "missed"):
+            case FeedQuestion("find" | "missed"):
                 return self.catching_up.answer(asked.when)
-            case Asked("why"):
+            case FeedQuestion("why"):
                 return self._why(clause.detail, asked, self.finder.meant(asked, clause, heard))
-            case Asked("save"):
+            case FeedQuestion("save"):
                 return self._save(asked, self.finder.meant(asked, clause, heard), heard)
-            case Asked("saved"):
+            case FeedQuestion("saved"):
                 return self._all_saved()
-            case Asked("loudest"):
+            case FeedQuestion("loudest"):
                 return self._loudest(asked.when)
-            case Asked("unanswered"):
+            case FeedQuestion("unanswered"):
                 return self._waiting()
-            case Asked("values"):
+            case FeedQuestion("values"):
                 return self._all_values()
         return None
 
-    def _find(self, asked: Asked) -> Answer:
+    def _find(self, asked: FeedQuestion) -> Answer:
         found, days = self.finder.named(asked), self.finder.days(asked.when)
         who, topic = (f"“{clipped(each, 80)}”" for each in (asked.who, asked.topic))
         by, on = f" by {who}" * bool(asked.who), f" for {topic}" * bool(asked.topic)
@@ -79,7 +79,7 @@ class FeedAnswers:
         text += "." + f" I folded {folded if posts[1:] else 'it'}." * bool(folded)
         return _with_the_first(text, posts)
 
-    def _why(self, detail: str, asked: Asked, meant: Sequence[FeedPost]) -> Answer:
+    def _why(self, detail: str, asked: FeedQuestion, meant: Sequence[FeedPost]) -> Answer:
         """Of the post that is named, else the one just shown, else the latest that was dealt with so."""
         action = "show" if detail == "shown" else detail
         # The tagger does not tell "why did you raise it?" from "why didn't you?".
@@ -96,7 +96,7 @@ class FeedAnswers:
         why = explained(post.verdict, self.feed.case(post.id), self.values.all(), wanted, self.clock.local())
         return with_posts(why.text, [post], why.inputs)
 
-    def _save(self, asked: Asked, meant: Sequence[FeedPost], heard: Heard) -> Answer:
+    def _save(self, asked: FeedQuestion, meant: Sequence[FeedPost], heard: Heard) -> Answer:
         """It waits for no yes: nothing is lost by it, and it can be undone."""
         posts = meant[:1] if asked.named else meant
         if not posts:

@@ -49,7 +49,7 @@ _THE_SAME_QUESTION = 0.7
 
 
 @dataclass(frozen=True)
-class Asked:
+class FeedQuestion:
     act: Act | Literal["saved"]
     who: str = ""
     topic: str = ""
@@ -64,11 +64,11 @@ class FeedQuestions:
     def __init__(self, search: FeedSearch, recall: Recall, embedder: Embedder) -> None:
         self._search, self._recall, self._embedder = search, recall, embedder
 
-    def asked_by(self, clause: Clause, heard: Heard) -> Asked | None:
+    def asked_by(self, clause: Clause, heard: Heard) -> FeedQuestion | None:
         who = re.sub(r"['’]s?$", "", heard.words(clause, "who"))
-        asked = Asked(clause.act, who, heard.words(clause, "topic"), heard.words(clause, "when"))
+        asked = FeedQuestion(clause.act, who, heard.words(clause, "topic"), heard.words(clause, "when"))
         if clause.act in _QUESTIONS and not asked.named and self._is_for_the_saved(heard.words(clause)):
-            return Asked("saved")
+            return FeedQuestion("saved")
         if clause.act in _OF_THE_FEED and clause.chance(clause.act) >= LIKELY:
             may_be_general = clause.act == "find" and clause.chance("ask", "recall", "advise") >= 2 * POSSIBLE
             return asked if not may_be_general or self._has_posts(asked) else None
@@ -78,7 +78,7 @@ class FeedQuestions:
             return None if found.likely_answers or (clause.act == "recall" and found.closest) else guess
         return guess
 
-    def _guess(self, clause: Clause, asked: Asked, words: str) -> Asked | None:
+    def _guess(self, clause: Clause, asked: FeedQuestion, words: str) -> FeedQuestion | None:
         is_unsure, for_posts = clause.chance(clause.act) < SURE, clause.chance("find", "missed")
         if is_unsure and clause.act not in ("agenda", "errand"):
             for act in ("loudest", "unanswered"):
@@ -96,7 +96,7 @@ class FeedQuestions:
         is_for_news = is_unsure and clause.act in ("errand", "find") and for_posts >= POSSIBLE
         return search if search.named and (is_for_news or self._has_posts(search)) else None
 
-    def _has_posts(self, asked: Asked) -> bool:
+    def _has_posts(self, asked: FeedQuestion) -> bool:
         """A word in passing is not enough."""
         if asked.who:
             return bool(self._search.written_by(self._search.people(asked.who)))

@@ -8,7 +8,7 @@ from typing import Literal
 
 from guardian.clock import Clock
 from guardian.companion.chat.answer import Heard
-from guardian.companion.chat.feed_questions import Asked
+from guardian.companion.chat.feed_questions import FeedQuestion
 from guardian.feed.reader import FeedReader
 from guardian.feed.search import FeedSearch
 from guardian.understanding.time import period_in
@@ -23,7 +23,7 @@ _LONGEST_PERIOD = 31
 
 
 @dataclass(frozen=True)
-class Days:
+class NamedDays:
     first: date
     last: date
     name: str
@@ -36,7 +36,7 @@ class Days:
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundPosts:
     posts: list[FeedPost]
     tie: Tie = "by"
     """What they have to do with the person who was named."""
@@ -46,7 +46,7 @@ class Finder:
     def __init__(self, feed: FeedReader, search: FeedSearch, clock: Clock) -> None:
         self._feed, self._search, self._clock = feed, search, clock
 
-    def days(self, when: str) -> Days | None:
+    def days(self, when: str) -> NamedDays | None:
         today = self._clock.today()
         period = period_in(f"what happened {when}", today) if when else None
         if period is None or period.first > today:
@@ -55,29 +55,29 @@ class Finder:
         first = max(period.first, last - timedelta(days=_LONGEST_PERIOD))
         if first < last:
             span = f"since {_date(first)}" if last == today else f"from {_date(first)} to {_date(last)}"
-            return Days(first, last, span)
-        return Days(first, last, {0: "today", 1: "yesterday"}.get((today - last).days, f"on {_date(last)}"))
+            return NamedDays(first, last, span)
+        return NamedDays(first, last, {0: "today", 1: "yesterday"}.get((today - last).days, f"on {_date(last)}"))
 
-    def of_days(self, days: Days) -> list[FeedPost]:
+    def of_days(self, days: NamedDays) -> list[FeedPost]:
         return [each for day in days.each for each in self._feed.of_day(day)]
 
-    def named(self, asked: Asked) -> Found:
+    def named(self, asked: FeedQuestion) -> FoundPosts:
         """The best first. What someone boosted, or what mentions them, comes only if they wrote nothing."""
         if not asked.who:
-            return Found(self._on(asked.topic))
+            return FoundPosts(self._on(asked.topic))
         names = re.split(r"\s*,\s*|\s+(?:or|and)\s+", asked.who)
         handles = [handle for name in names for handle in self._search.people(name)]
-        found = Found(self._search.written_by(handles))
+        found = FoundPosts(self._search.written_by(handles))
         if not found.posts:
-            found = Found(self._search.boosted_by(handles), "boosted")
+            found = FoundPosts(self._search.boosted_by(handles), "boosted")
         if not found.posts:
             mentioning = {each.id: each for name in names for each in self._mentioning(name)}
-            found = Found(list(mentioning.values()), "mentions")
+            found = FoundPosts(list(mentioning.values()), "mentions")
         if asked.topic and found.posts:
-            return Found(self._on(asked.topic, {each.id for each in found.posts}), found.tie)
+            return FoundPosts(self._on(asked.topic, {each.id for each in found.posts}), found.tie)
         return found
 
-    def meant(self, asked: Asked, clause: Clause, heard: Heard) -> list[FeedPost]:
+    def meant(self, asked: FeedQuestion, clause: Clause, heard: Heard) -> list[FeedPost]:
         """Those just shown, in their order, unless others are named. Of the named, those just shown come first."""
         ids = heard.last.post_ids
         if asked.named:

@@ -18,7 +18,7 @@ from guardian.models.prompting import Message, render
 from guardian.store import Store
 from guardian.store.actions import Noted
 from guardian.store.lineage import link
-from guardian.store.turns import Attachments, Thread
+from guardian.store.turns import Attachments, LooseEnds
 from policies.meaning import Clause
 from policies.memories import Memory
 
@@ -75,7 +75,7 @@ class Keeping:
         if lines:
             revisions, facts = (each.revision for each in notebook.versions), (each.fact.id for each in learnt)
             noted_id = self._actor.note(Noted(said.id, tuple(revisions), tuple(facts)), "\n".join(lines), inputs).id
-        thread = Thread(
+        thread = LooseEnds(
             tuple(dict.fromkeys(notebook.spoken_of if notebook.touched else ())), question=notebook.question
         )
         text = "\n".join([*lines, *notebook.remarks])

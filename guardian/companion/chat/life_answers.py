@@ -14,7 +14,7 @@ from guardian.companion.facts import Facts
 from guardian.companion.planning.planner import Planner
 from guardian.models.prompting import clipped
 from guardian.store.lineage import link
-from guardian.store.turns import Attachments, Thread
+from guardian.store.turns import Attachments, LooseEnds
 from guardian.understanding.time import moments_of, period_in
 from policies.commitments import Occurrence
 from policies.facts import in_words as fact_in_words
@@ -73,7 +73,7 @@ class LifeAnswers:
             later = [each for each in coming if each.day > now.date()][:_SAID_TOLD]
             told = _telling(self._list(later), later, "After that: ")
             inputs = [*today.inputs, *told.inputs]
-            thread = Thread(today.attached.thread.uids + told.attached.thread.uids)
+            thread = LooseEnds(today.attached.thread.uids + told.attached.thread.uids)
             return Answer(f"{today.text} {told.text}" if later else today.text, (), inputs, Attachments(thread=thread))
         first, last = min(periods, default=(now.date(),))[0], max((each.last for each in periods), default=now.date())
         if first == last:
@@ -131,5 +131,5 @@ class LifeAnswers:
 
 def _telling(text: str, found: Sequence[Occurrence], lead_in: str = "") -> Answer:
     inputs = [source for each in found for source in sources_of(each.commitment)]
-    thread = Thread(tuple(dict.fromkeys(each.commitment.uid for each in found)))
+    thread = LooseEnds(tuple(dict.fromkeys(each.commitment.uid for each in found)))
     return Answer(lead_in + text, inputs=inputs, attached=Attachments(thread=thread))

@@ -28,12 +28,12 @@ from policies.meaning import Clause
 from policies.memories import Memory
 from policies.words import excerpt
 
-Kind = Literal["write", "advise", "ask", "recall", "talk"]
+ReplyKind = Literal["write", "advise", "ask", "recall", "talk"]
 
-_SHARES: dict[Kind, int] = {"write": 5, "advise": 12, "ask": 12, "recall": 60, "talk": 40}
+_SHARES: dict[ReplyKind, int] = {"write": 5, "advise": 12, "ask": 12, "recall": 60, "talk": 40}
 """A reply may take one part in so many of the model's room."""
 _LEAST_TOKENS = 100
-_SENTENCES: dict[Kind, int] = {"recall": 1, "talk": 3}
+_SENTENCES: dict[ReplyKind, int] = {"recall": 1, "talk": 3}
 _ANY_NUMBER = 1_000
 _NOTES, _NOTE_LENGTH = 3, 240
 """For a small model. A large one gets twice as many, and twice as long."""
@@ -50,9 +50,9 @@ class Exchange:
     """The model's own part. It would imitate code's answers, "I don't remember" above all."""
 
 
-def kind_of(clauses: Sequence[Clause]) -> Kind:
+def kind_of(clauses: Sequence[Clause]) -> ReplyKind:
     acts = {"recall" if each.act == "agenda" else each.act for each in clauses}
-    kinds: tuple[Kind, ...] = ("write", "advise", "ask", "recall")
+    kinds: tuple[ReplyKind, ...] = ("write", "advise", "ask", "recall")
     return next((kind for kind in kinds if kind in acts), "talk")
 
 
@@ -93,7 +93,7 @@ class Prompter:
 
         return list(map(note, recalled))
 
-    def request(self, heard: Heard, kind: Kind, recalled: Sequence[Memory]) -> Request:
+    def request(self, heard: Heard, kind: ReplyKind, recalled: Sequence[Memory]) -> Request:
         said, persona, room = heard.said, self._persona.read(), self._model.room()
         # A small model drags all of its prompt into each reply, so little is always there.
         values, facts = self._aims.for_talk()[-_VALUES_IN_PROMPT:], self._facts.for_safety()[-_FACTS_IN_PROMPT:]
@@ -152,7 +152,7 @@ class Prompter:
         asked = self._user_message(exchange.said, kind, self._store.memories.by_ids(exchange.reply.cites))
         return [asked, Message("assistant", exchange.written)]
 
-    def _user_message(self, said: Memory, kind: Kind, recalled: Sequence[Memory]) -> Message:
+    def _user_message(self, said: Memory, kind: ReplyKind, recalled: Sequence[Memory]) -> Message:
         language = likely_language(said.text)
         facts = [each for each in self._facts.for_safety() if each.since <= said.at] if kind == "advise" else []
         planned = [

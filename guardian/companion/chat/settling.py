@@ -7,7 +7,7 @@ from guardian.companion.actions import Action, Actor
 from guardian.companion.chat.answer import Answer, Heard
 from guardian.store.actions import AddValue, ReviseValue, SnoozeValue
 from guardian.store.lineage import link
-from guardian.store.turns import Attachments, Thread
+from guardian.store.turns import Attachments, LooseEnds
 from policies.meaning import REQUESTING, SURE, Clause
 from policies.words import stems
 
@@ -99,4 +99,4 @@ class Settling:
                 value_ids += change.value_ids
             elif isinstance(change, ReviseValue | SnoozeValue):
                 value_ids.append(change.value_id)
-        return Answer(text, attached=Attachments(action.id, thread=Thread(value_ids=tuple(value_ids))))
+        return Answer(text, attached=Attachments(action.id, thread=LooseEnds(value_ids=tuple(value_ids))))

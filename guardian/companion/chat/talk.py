@@ -4,12 +4,12 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 
 from guardian.companion.chat.answer import Heard
-from guardian.companion.chat.prompt import Kind, Prompter, kind_of
+from guardian.companion.chat.prompt import Prompter, ReplyKind, kind_of
 from guardian.companion.chat.recall import Recall, Recalled
 from guardian.companion.facts import Facts
 from guardian.companion.safety import Safeguard
 from guardian.mind.grounding import invented_number, not_an_answer
-from guardian.models.generate import Check, LoggedModel, Piece, Request
+from guardian.models.generate import LoggedModel, Piece, ReplyCheck, Request
 from guardian.models.types import Entailer
 from guardian.store.lineage import link
 from policies.conduct import Breach
@@ -91,12 +91,12 @@ class Talker:
             return not_an_answer(sentence, question, notes, self._entailer)
 
         request = self._prompter.request(heard, "recall", found.memories)
-        written = yield from self._model.stream(request, Check(fault_in, _no_answer(found)))
+        written = yield from self._model.stream(request, ReplyCheck(fault_in, _no_answer(found)))
         talked = _talked(written, found)
         is_from_a_file = any(each.is_imported for each in found.memories)
         return (yield from self._with(talked, _FROM_A_FILE * is_from_a_file, []))
 
-    def _guarded(self, request: Request, kind: Kind, heard: Heard, safeguard: Safeguard) -> Request:
+    def _guarded(self, request: Request, kind: ReplyKind, heard: Heard, safeguard: Safeguard) -> Request:
         has_just_asked = any(each.text.rstrip().endswith("?") for each in heard.earlier[-3:] if each.kind == "reply")
 
         def cut(sentence: str, so_far: str) -> Breach | None:

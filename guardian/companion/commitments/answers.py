@@ -11,7 +11,7 @@ from guardian.companion.commitments.notebook import Notebook
 from guardian.companion.commitments.noting import note
 from guardian.companion.commitments.orders import Order
 from guardian.companion.commitments.wording import when_in_words
-from guardian.store.turns import Question
+from guardian.store.turns import Clarification
 from guardian.understanding.time import moments_of
 from policies.commitments import Occurrence
 from policies.meaning import SURE, Clause
@@ -20,7 +20,9 @@ _PICKS = {"first": slice(1), "second": slice(1, 2), "last": slice(-1, None), "al
 _WORDS_OF_AN_ANSWER = 7
 
 
-def answer(asked: Question, order: Order, clause: Clause, now: datetime, keeper: Keeper, notebook: Notebook) -> bool:
+def answer(
+    asked: Clarification, order: Order, clause: Clause, now: datetime, keeper: Keeper, notebook: Notebook
+) -> bool:
     """Whether the clause was an answer. `order` is the one that was asked about."""
     text, order = notebook.said.text, replace(order, is_sure=True)
     meant = keeper.coming(now, asked.uids)
@@ -49,7 +51,7 @@ def answer(asked: Question, order: Order, clause: Clause, now: datetime, keeper:
 
 
 def _at_that_time(
-    asked: Question, order: Order, clause: Clause, now: datetime, meant: Sequence[Occurrence], notebook: Notebook
+    asked: Clarification, order: Order, clause: Clause, now: datetime, meant: Sequence[Occurrence], notebook: Notebook
 ) -> bool:
     text = notebook.said.text
     if clause.said("what", text) and clause.act != "pick":

@@ -7,7 +7,7 @@ from guardian.companion.commitments.book import sources_of
 from guardian.companion.commitments.orders import Order
 from guardian.store import Store
 from guardian.store.lineage import link
-from guardian.store.turns import Question
+from guardian.store.turns import Clarification
 from policies.commitments import Commitment
 from policies.memories import Memory
 
@@ -24,7 +24,7 @@ class Notebook:
     inputs: list[str] = field(default_factory=list)
     versions: list[Commitment] = field(default_factory=list)
     touched: list[str] = field(default_factory=list)
-    question: Question | None = None
+    question: Clarification | None = None
 
     def write(self, version: Commitment) -> Commitment:
         is_new = version.revision == 0 and version.memory_id == self.said.id
@@ -42,4 +42,4 @@ class Notebook:
         """Only a reply's first question can be answered in a word."""
         self.remarks.append(text)
         self.inputs.append(link("memory", order.said.id))
-        self.question = self.question or Question(asks, order.said.id, order.place, order.act, **given)
+        self.question = self.question or Clarification(asks, order.said.id, order.place, order.act, **given)

@@ -11,7 +11,7 @@ from guardian.clock import Clock
 from guardian.companion.commitments.outcomes import Outcomes
 from guardian.companion.digest.stories import DayStories, KeptStory, MayGoOut, is_not_private, pointers_to
 from guardian.companion.digest.tally import Counts, Tally, ValueCount, grouped, named, tally
-from guardian.companion.digest.writing import DigestWriter, News
+from guardian.companion.digest.writing import DayNews, DigestWriter
 from guardian.companion.drift import is_a_question_of_drift
 from guardian.companion.planning.plan import Plan
 from guardian.companion.planning.planner import Planner
@@ -43,7 +43,7 @@ class Digest:
     summary: Generated | None
     note: str | None
     """Why there is no summary."""
-    news: list[News]
+    news: list[DayNews]
     stories: list[Story]
     posts: list[FeedPost]
     counts: Counts

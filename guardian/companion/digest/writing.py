@@ -42,7 +42,7 @@ _OF_ANY_DAY = (
 
 
 @dataclass(frozen=True)
-class News:
+class DayNews:
     kind: Literal["fact", "planned", "changed", "cancelled"]
     text: str
     """Put together by code, from its row."""
@@ -93,17 +93,17 @@ class DigestWriter:
         request = Request("digest", prompt, inputs, 140, max_sentences=_SENTENCES, cut=cut, reword=_in_a_paragraph)
         return self._model.write(request, lambda _: None), "The model wrote nothing that your words support."
 
-    def news(self, day: date) -> list[News]:
+    def news(self, day: date) -> list[DayNews]:
         """What the user told that day and Guardian did not know: facts, and commitments that were made or changed."""
         store, now = self._store, self._clock.local()
         said = {each.id for each in store.memories.between(*self._clock.span(day), kinds=USERS_OWN_WORDS)}
-        found = [News("fact", fact_in_words(each), each.memory_id) for each in self._new_facts(said) if each.stands]
+        found = [DayNews("fact", fact_in_words(each), each.memory_id) for each in self._new_facts(said) if each.stands]
         for each in (each for each in store.commitments.citing(said) if each == store.commitments.get(each.uid)):
             cause = each.changed_by or each.memory_id or ""
             if cause in said and each.memory_id not in said:
-                found.append(News("cancelled" if each.cancelled else "changed", _told(each, now), cause))
+                found.append(DayNews("cancelled" if each.cancelled else "changed", _told(each, now), cause))
             elif cause in said and not each.cancelled:
-                found.append(News("planned", _told(each, now), cause))
+                found.append(DayNews("planned", _told(each, now), cause))
         return found
 
     def _new_facts(self, memory_ids: Container[str]) -> list[Fact]:

@@ -12,7 +12,7 @@ from guardian.companion.planning.planner import READING, Planner
 from guardian.limits import checked_text
 from guardian.store import Store
 from guardian.store.memories import NewMemory
-from policies.attention import Slot
+from policies.attention import BareBlock
 from policies.commitments import Timing
 from policies.values import Hours
 
@@ -76,12 +76,12 @@ class PlanEditor:
             self._book.move_once(renamed, Timing(day, self._clock.zone.key, new.start, new.end))
         return rest
 
-    def _slot(self, block: EditedBlock, known: dict[str, Slot]) -> Slot:
+    def _slot(self, block: EditedBlock, known: dict[str, BareBlock]) -> BareBlock:
         if block.title == READING:
-            return Slot("reading", block.start, block.end)
+            return BareBlock("reading", block.start, block.end)
         if block.title in known:
             return replace(known[block.title], start=block.start, end=block.end)
-        return Slot("own", block.start, block.end, self._remember(block.title, "block's title"))
+        return BareBlock("own", block.start, block.end, self._remember(block.title, "block's title"))
 
     def _remember(self, words: str, what: str) -> str:
         text = checked_text(words, what=what, limit=_MAX_WORDS_LENGTH, example="Walk by the river")

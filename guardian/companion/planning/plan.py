@@ -5,7 +5,7 @@ from datetime import date, datetime, time
 
 from pydantic import BaseModel
 
-from policies.attention import BlockKind, Slot
+from policies.attention import BareBlock, BlockKind
 from policies.disclosure import Generated
 from policies.memories import Memory
 from policies.values import Hours
@@ -65,7 +65,7 @@ class SavedPlan(BaseModel):
     log_id: str | None = None
     note: str | None = None
     own_intentions_id: str | None = None
-    slots: list[Slot] = []
+    slots: list[BareBlock] = []
     """Not those of commitments, which are read from their rows."""
     quiet_hours: list[Hours] = []
     written_for: list[str] = []

@@ -16,7 +16,7 @@ from guardian.mind.planning import Concern, Material, Planning
 from guardian.store import Store
 from guardian.store.days import DayRecord
 from guardian.store.lineage import link
-from policies.attention import FOCUS, NIGHT, READING_WINDOWS, Attention, Slot, arranged, attention_at
+from policies.attention import FOCUS, NIGHT, READING_WINDOWS, Attention, BareBlock, arranged, attention_at
 from policies.commitments import Commitment, Occurrence
 from policies.disclosure import Generated
 from policies.values import Hours
@@ -111,7 +111,7 @@ class Planner:
             yield saved
             self._store.days.save("plan", day, DayRecord(self._clock.now(), by_schedule, saved.model_dump_json()))
 
-    def block_of(self, slot: Slot, saved: SavedPlan) -> Block | None:
+    def block_of(self, slot: BareBlock, saved: SavedPlan) -> Block | None:
         """None once its memory is forgotten, or its value removed."""
         title = READING if slot.kind == "reading" else None
         if slot.uid:
@@ -130,14 +130,14 @@ class Planner:
     def _made_from_today(self) -> list[date]:
         return [each for each in self._store.days.latest("plan", 366) if each >= self._clock.today()]
 
-    def _usual_slots(self, day: date) -> list[Slot]:
+    def _usual_slots(self, day: date) -> list[BareBlock]:
         """Reading, and half an hour for one of the user's aims. They take turns."""
         aims = self._aims.for_life()
         turn = [aims[day.toordinal() % len(aims)]] if aims else []
-        focus = [Slot("focus", FOCUS.start, FOCUS.end, value_id=aim.id) for aim in turn]
+        focus = [BareBlock("focus", FOCUS.start, FOCUS.end, value_id=aim.id) for aim in turn]
         return [*_reading_slots(self.usual_reading()), *focus]
 
-    def _sources(self, slot: Slot) -> list[str]:
+    def _sources(self, slot: BareBlock) -> list[str]:
         """None for a reminder, which is a step already, or an imported event, whose title anyone may have written."""
         if slot.uid:
             whole = self._book.get(slot.uid)
@@ -167,17 +167,17 @@ class Planner:
                 saved.log_id, saved.written_for = written.log_id, uids
 
 
-def _reading_slots(windows: Sequence[Hours]) -> list[Slot]:
-    return [Slot("reading", window.start, window.end) for window in windows]
+def _reading_slots(windows: Sequence[Hours]) -> list[BareBlock]:
+    return [BareBlock("reading", window.start, window.end) for window in windows]
 
 
-def _reading_windows(slots: Sequence[Slot]) -> list[Hours]:
+def _reading_windows(slots: Sequence[BareBlock]) -> list[Hours]:
     return [Hours(slot.start, slot.end) for slot in slots if slot.kind == "reading"]
 
 
-def _laid_out(saved: SavedPlan, commitments: Sequence[Occurrence], day: date) -> list[Slot]:
+def _laid_out(saved: SavedPlan, commitments: Sequence[Occurrence], day: date) -> list[BareBlock]:
     timed = [
-        Slot(
+        BareBlock(
             "commitment",
             each.start.time(),
             each.end.time() if each.end.date() == day else time(23, 59),
@@ -196,5 +196,5 @@ def _planned(occurrence: Occurrence) -> Planned:
     return Planned(whole.uid, whole.title, starts, ends, whole.words or whole.title, whole.memory_id)
 
 
-def _key(slot: Slot) -> str:
+def _key(slot: BareBlock) -> str:
     return slot.uid or (link("memory", slot.memory_id) if slot.memory_id else link("value", slot.value_id or ""))

@@ -11,7 +11,7 @@ from guardian.feed.values import StatedValues
 from guardian.store import Store
 from policies.values import Reading, Value
 
-Stance = Literal["follow", "mute"]
+StoryStance = Literal["follow", "mute"]
 USUAL_DAYS, MOST_DAYS = 3, 30
 _KEY_WORDS = 3
 # The sentence is remembered as the user's and may reach a prompt, so a poster gets no more than plain words into it.
@@ -19,7 +19,7 @@ _PLAIN_WORD = r"[^\W_][\w'\u2019-]{0,19}"
 _ONE_OR_TWO = re.compile(f"{_PLAIN_WORD}(?: {_PLAIN_WORD})?")
 
 
-def sentence_for(story: Story, stance: Stance) -> str:
+def sentence_for(story: Story, stance: StoryStance) -> str:
     words = _key_words(story)
     return f"{stance.title()} the story “{words}”" if words else f"{stance.title()} one story"
 
@@ -40,7 +40,7 @@ class Following:
     def __init__(self, store: Store, values: StatedValues, judge: Judge, clock: Clock) -> None:
         self._store, self._values, self._judge, self._clock = store, values, judge, clock
 
-    def take(self, story: Story, stance: Stance, days: int = USUAL_DAYS) -> Value:
+    def take(self, story: Story, stance: StoryStance, days: int = USUAL_DAYS) -> Value:
         """It takes the place of an earlier stance on the story."""
         reading = Reading(
             "raise" if stance == "follow" else "fold",

@@ -14,9 +14,9 @@ from policies.languages import language_of
 from policies.ranking import FeedPost
 from policies.words import counted, listed
 
-Part = Literal["needs_answer", "from_people", "stories", "raised", "links"]
-FIRST: dict[Part, int] = {"needs_answer": 3, "from_people": 3, "stories": 4, "raised": 3, "links": 2}
-HEADINGS: dict[Part, str] = {
+BriefingPart = Literal["needs_answer", "from_people", "stories", "raised", "links"]
+FIRST: dict[BriefingPart, int] = {"needs_answer": 3, "from_people": 3, "stories": 4, "raised": 3, "links": 2}
+HEADINGS: dict[BriefingPart, str] = {
     "needs_answer": "Needs your answer",
     "from_people": "From your people",
     "stories": "Stories",

@@ -27,7 +27,7 @@ _WORDS_A_POST, _FEWEST_POSTS, _HIGHEST = 25, 400, 4.0
 
 
 @dataclass(frozen=True)
-class Term:
+class PostTerm:
     written: str
     share: float
     """Of all that is written in its language."""
@@ -44,7 +44,7 @@ class Burst:
     """It is one word, which the language hardly knows."""
 
 
-def terms_of(post: Post) -> Mapping[str, Term]:
+def terms_of(post: Post) -> Mapping[str, PostTerm]:
     """Its words and pairs of words, by their stems."""
     return _terms(post.text[:_LETTERS_READ], language_of(post))
 
@@ -96,17 +96,17 @@ def telling(members: Iterable[int], posts: Sequence[Post], bursts: Mapping[str, 
 
 
 @lru_cache(maxsize=16384)
-def _terms(text: str, language: str) -> dict[str, Term]:
+def _terms(text: str, language: str) -> dict[str, PostTerm]:
     words = [(word, *_read(word.lower(), language)) for word in _WORD.findall(for_models(text).replace("’", "'"))]
     found = {
-        stem: Term(word.removesuffix("'s"), share)
+        stem: PostTerm(word.removesuffix("'s"), share)
         for word, stem, share in reversed(words)
         if share < _COMMON and len(word) > 2
     }
     for (first, one, share), (second, other, other_share) in pairwise(words):
         if max(share, other_share) < 2 * _COMMON and one != other and min(len(first), len(second)) > 2:
             together = max(_UNKNOWN, min(share * other_share * _PAIRS_CLING, share, other_share))
-            found.setdefault(f"{one} {other}", Term(f"{first} {second}".removesuffix("'s"), together))
+            found.setdefault(f"{one} {other}", PostTerm(f"{first} {second}".removesuffix("'s"), together))
     return found
 
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from guardian.memory.diary.entry import Entry
+from guardian.memory.diary.entry import DiaryEntry
 from guardian.memory.diary.markup import plain, without_hidden
 from guardian.understanding.time import stamp_in
 
 
-def found_in_earlier(entries: Sequence[Entry], stored: Sequence[str]) -> set[int]:
+def found_in_earlier(entries: Sequence[DiaryEntry], stored: Sequence[str]) -> set[int]:
     """The places of the entries whose words those texts have. None, if they came from another file of that name."""
     words = bytearray(_words(" ".join(plain(without_hidden(each)) for each in stored)))
     found, position, matched = set(), 0, 0

@@ -9,7 +9,7 @@ from connectors.errors import GuardianError, InputError
 
 
 @dataclass(frozen=True)
-class Entry:
+class DiaryEntry:
     text: str
     at: datetime | None
     identity: tuple[str | None, ...]

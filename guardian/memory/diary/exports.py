@@ -11,11 +11,11 @@ from pydantic import BaseModel, Field, ValidationError
 from connectors.html import clean_html, html_to_text
 from connectors.text import printable
 from guardian.memory.diary.dating import Dater
-from guardian.memory.diary.entry import Entry
+from guardian.memory.diary.entry import DiaryEntry
 from guardian.memory.diary.markup import plain_document
 
 Shape = TypeVar("Shape", bound=BaseModel)
-Reader = Callable[[object, Dater], Iterator[Entry]]
+ExportReader = Callable[[object, Dater], Iterator[DiaryEntry]]
 
 
 class _DayOneEntry(BaseModel):
@@ -59,7 +59,7 @@ class _Activity(BaseModel):
     object: Any = None
 
 
-def reader_of_export(first: object) -> Reader | None:
+def reader_of_export(first: object) -> ExportReader | None:
     """By the first item of the file's list."""
     keys = first.keys() if isinstance(first, dict) else set()
     if {"type", "actor", "object"} <= keys:
@@ -67,7 +67,7 @@ def reader_of_export(first: object) -> Reader | None:
     return _chatgpt if "mapping" in keys else _day_one if "creationDate" in keys else None
 
 
-def _day_one(item: object, dater: Dater) -> Iterator[Entry]:
+def _day_one(item: object, dater: Dater) -> Iterator[DiaryEntry]:
     """It keeps the time on the clock where it was written, and so the day that Day One shows."""
     entry = _read(_DayOneEntry, item)
     at = dater.of_field(entry.written)
@@ -75,10 +75,10 @@ def _day_one(item: object, dater: Dater) -> Iterator[Entry]:
         there: datetime = at.astimezone(ZoneInfo(entry.zone or ""))
         at = dater.of_field(there.replace(tzinfo=None).isoformat())
     if text := plain_document(printable(entry.text or "")).strip():
-        yield Entry(text, at, (entry.written,), conversation=f"Day One {entry.written}")
+        yield DiaryEntry(text, at, (entry.written,), conversation=f"Day One {entry.written}")
 
 
-def _chatgpt(item: object, dater: Dater) -> Iterator[Entry]:
+def _chatgpt(item: object, dater: Dater) -> Iterator[DiaryEntry]:
     """The branch that the conversation ended on. The replies are a model's, and Guardian could not mark them so."""
     talk = _read(_Conversation, item)
     branch: list[_Node] = [] if talk.current_node else [*reversed(talk.mapping.values())]
@@ -95,10 +95,10 @@ def _chatgpt(item: object, dater: Dater) -> Iterator[Entry]:
         if text := printable("\n".join(each for each in said if isinstance(each, str))).strip():
             written = str(int(message.create_time or talk.create_time))
             conversation = f"ChatGPT {int(talk.create_time)}"
-            yield Entry(text, dater.of_field(written), (written,), conversation=conversation)
+            yield DiaryEntry(text, dater.of_field(written), (written,), conversation=conversation)
 
 
-def _mastodon(item: object, dater: Dater) -> Iterator[Entry]:
+def _mastodon(item: object, dater: Dater) -> Iterator[DiaryEntry]:
     """A boost is someone else's post."""
     activity = _read(_Activity, item)
     if activity.type == "Create":
@@ -106,7 +106,7 @@ def _mastodon(item: object, dater: Dater) -> Iterator[Entry]:
         body = html_to_text(clean_html(status.content or ""))
         pieces = [status.summary, body, *(each.name for each in status.attachment)]
         if text := printable("\n".join(filter(None, pieces))).strip():
-            yield Entry(text, dater.of_field(status.published), (status.id,), ref=printable(status.id))
+            yield DiaryEntry(text, dater.of_field(status.published), (status.id,), ref=printable(status.id))
 
 
 def _read(shape: type[Shape], item: object) -> Shape:

@@ -13,7 +13,7 @@ from markdown_it.token import Token
 
 from guardian.limits import MAX_IMPORT_NESTING
 from guardian.memory.diary.dating import Dated, Dater, whole_stamp
-from guardian.memory.diary.entry import Entry, fault_at
+from guardian.memory.diary.entry import DiaryEntry, fault_at
 from guardian.memory.diary.markup import WIKI_LINK, plain, without_hidden
 from guardian.understanding.time import Stamp, stamp_in
 
@@ -56,7 +56,7 @@ class Notes:
         self._lines: list[str] = []
         self._is_quote, self._first_line = False, 0
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[DiaryEntry]:
         body = self._read_head()
         body = without_hidden(body) if self._is_markdown else body
         reader = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_IMPORT_NESTING + 4})
@@ -80,7 +80,7 @@ class Notes:
                 yield from self._block(token, token.map[0], around, source)
         yield from self._flush()
 
-    def _block(self, token: Token, first: int, around: list[Token], source: list[str]) -> Iterator[Entry]:
+    def _block(self, token: Token, first: int, around: list[Token], source: list[str]) -> Iterator[DiaryEntry]:
         in_list = any(each.type == "list_item_open" for each in around)
         level = int(around[-1].tag[1]) if around and around[-1].type == "heading_open" else 0
         for number, line in enumerate(token.content.split("\n"), start=first):
@@ -134,7 +134,7 @@ class Notes:
             return stamp if is_set_off else None, title
         return stamp, title
 
-    def _heading(self, title: str, level: int, in_list: bool) -> Iterator[Entry]:
+    def _heading(self, title: str, level: int, in_list: bool) -> Iterator[DiaryEntry]:
         title = " ".join((label[1] if (label := _LABEL.fullmatch(title)) and whole_stamp(label[1]) else title).split())
         if self._day and 0 < level <= self._day.level and not in_list:
             yield from self._flush()
@@ -169,7 +169,7 @@ class Notes:
         self._dater.year, self._month = int(years[0]), ""
         return is_only_that
 
-    def _line(self, line: str, in_list: bool) -> Iterator[Entry]:
+    def _line(self, line: str, in_list: bool) -> Iterator[DiaryEntry]:
         if (label := _LABEL.fullmatch(line)) and (stamp := whole_stamp(label[1])):
             if not (self._day and self._day.is_firm):
                 if not all(map(_FIELD.match, self._lines)):
@@ -209,13 +209,13 @@ class Notes:
             return None
         return _Day(self._dater.read(stamp, bare), day.level if day else 0, by_list_item=in_list), rest
 
-    def _start_day(self, level: int) -> Iterator[Entry]:
+    def _start_day(self, level: int) -> Iterator[DiaryEntry]:
         """A title that stands above days, with no text of its own, is the diary's and no entry."""
         if not self._lines:
             self._titles = [each for each in self._titles if each[0] >= level]
         yield from self._flush()
 
-    def _flush(self) -> Iterator[Entry]:
+    def _flush(self) -> Iterator[DiaryEntry]:
         marked_up = "\n".join(filter(None, [*(title for _, title in self._titles), *self._lines]))
         text, speaker = plain(marked_up) if self._is_markdown else marked_up, QUOTED if self._is_quote else None
         self._titles, self._lines = [], []
@@ -223,7 +223,7 @@ class Notes:
             dated = self._day.dated if self._day else None
             conversation = self._path.name + (f" {self._dater.day_of(dated)}" if dated else "")
             at, written = (dated.at, dated.written) if dated else (None, None)
-            yield Entry(text, at, (written, speaker), speaker, conversation, marked_up=marked_up)
+            yield DiaryEntry(text, at, (written, speaker), speaker, conversation, marked_up=marked_up)
 
 
 def _is_numbered_by_its_day(line: str) -> bool:

@@ -8,7 +8,7 @@ from connectors.errors import InputError
 from guardian.clock import Clock
 from guardian.limits import MAX_IMPORT_ENTRIES
 from guardian.memory.diary.dating import Dater
-from guardian.memory.diary.entry import Entry, NoDiaryError
+from guardian.memory.diary.entry import DiaryEntry, NoDiaryError
 from guardian.memory.diary.files import TABLES, TextFile, is_json
 from guardian.memory.diary.notes import Notes
 from guardian.memory.diary.records import json_entries, table_entries
@@ -20,7 +20,7 @@ _NAMED_AT_MOST = 5
 
 @dataclass
 class Diary:
-    entries: dict[TextFile, list[Entry]] = field(default_factory=dict)
+    entries: dict[TextFile, list[DiaryEntry]] = field(default_factory=dict)
     ambiguous: tuple[str, str] | None = None
     """A file and a date in it that can be read in two ways."""
     remarks: list[str] = field(default_factory=list)
@@ -74,7 +74,7 @@ def read_diary(files: list[TextFile], order: DateOrder | None, clock: Clock, giv
     return diary
 
 
-def _entries(file: TextFile, text: str, dater: Dater) -> Iterator[Entry]:
+def _entries(file: TextFile, text: str, dater: Dater) -> Iterator[DiaryEntry]:
     if is_json(file.name) or re.match(r'\s*(?:\[\s*)?\{\s*"', text):
         return json_entries(file.name, text, dater)
     if file.name.lower().endswith(TABLES) or re.match(r'(?i)"?date"?\t"?\w+"?(?:\t.*)?\n', text):  # Excel's .txt too.

@@ -11,7 +11,7 @@ from connectors.errors import InputError
 from connectors.text import printable
 from guardian.limits import MAX_IMPORT_BYTES
 from guardian.memory.diary.dating import Dater, whole_stamp
-from guardian.memory.diary.entry import Entry, NoDiaryError, fault_at
+from guardian.memory.diary.entry import DiaryEntry, NoDiaryError, fault_at
 from guardian.memory.diary.exports import reader_of_export
 
 _TEXTS = (
@@ -35,7 +35,7 @@ _EXAMPLE = 'Each entry is an object, such as {"text": "I moved house", "at": "20
 csv.field_size_limit(MAX_IMPORT_BYTES)
 
 
-def json_entries(name: str, text: str, dater: Dater) -> Iterator[Entry]:
+def json_entries(name: str, text: str, dater: Dater) -> Iterator[DiaryEntry]:
     """An array, an object that holds one, or an object on each line."""
     places: list[tuple[str, Any]] = []
     if re.match(r"\s*\{.*\}[ \t]*\n\s*\S", text):
@@ -66,7 +66,7 @@ def _parsed(name: str, text: str, first_line: int) -> Any:
         ) from None
 
 
-def _of_object(item: object, dater: Dater) -> Iterator[Entry]:
+def _of_object(item: object, dater: Dater) -> Iterator[DiaryEntry]:
     fields = _fields_of(item)
     if not fields.keys() & set(_TEXTS):
         raise ValueError(f"it has no text. {_EXAMPLE}")
@@ -95,7 +95,7 @@ def _words(fields: Mapping[str, str]) -> str:
     return "\n".join(filter(None, map(fields.get, _TEXTS)))
 
 
-def _entry(fields: Mapping[str, str], dater: Dater) -> Iterator[Entry]:
+def _entry(fields: Mapping[str, str], dater: Dater) -> Iterator[DiaryEntry]:
     written, time = next(filter(None, map(fields.get, _DATES)), ""), fields.get("time", "")
     is_apart = not written or (":" in time and ":" not in written and whole_stamp(f"{written} {time}"))
     at = f"{written} {time}".strip() if is_apart else written
@@ -103,10 +103,10 @@ def _entry(fields: Mapping[str, str], dater: Dater) -> Iterator[Entry]:
     if any(len(label or "") > _LONGEST_LABEL for label in labels):
         raise ValueError(f"its speaker, conversation or ref is over {_LONGEST_LABEL} characters. Shorten it")
     if text := _words(fields):
-        yield Entry(text, dater.of_field(at) if at else None, (written or at or None, *labels), *labels)
+        yield DiaryEntry(text, dater.of_field(at) if at else None, (written or at or None, *labels), *labels)
 
 
-def table_entries(name: str, text: str, dater: Dater) -> Iterator[Entry]:
+def table_entries(name: str, text: str, dater: Dater) -> Iterator[DiaryEntry]:
     layouts = [(layout, mark) for mark in ",;\t|" if (layout := _layout(text, mark))]
     if not layouts:
         raise NoDiaryError(

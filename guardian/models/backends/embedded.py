@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 
 from connectors.errors import UnavailableError
 from guardian.models.backends import Capabilities, Schema
-from guardian.models.backends.reasoning import Part, answer_in
+from guardian.models.backends.reasoning import Chunk, answer_in
 from guardian.models.downloads import Downloads
 from guardian.models.gguf_files import fetch_gguf
 from guardian.models.loading import LazyModel
@@ -53,7 +53,7 @@ class EmbeddedBackend:
         # llama.cpp reads the chat template, so it knows reasoning that has no opening mark.
         return answer_in(self._parts(request), self.name, max_tokens, unmarked=False, on_thought=self._note_thinking)
 
-    def _parts(self, request: dict[str, Any]) -> Generator[Part, None, None]:
+    def _parts(self, request: dict[str, Any]) -> Generator[Chunk, None, None]:
         chunks: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
         abandoned = Event()
 
@@ -70,7 +70,7 @@ class EmbeddedBackend:
                         raise self._failed(chunk.get("error", chunk).get("message"))
                     for choice in chunk["choices"]:
                         said = choice["delta"]
-                        yield Part(
+                        yield Chunk(
                             said.get("content") or "", said.get("reasoning_content", ""), choice["finish_reason"]
                         )
             finally:

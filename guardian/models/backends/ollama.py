@@ -13,7 +13,7 @@ import httpx
 
 from connectors.errors import UnavailableError
 from guardian.models.backends import Capabilities, Schema
-from guardian.models.backends.reasoning import Part, answer_in, holds_reasoning
+from guardian.models.backends.reasoning import Chunk, answer_in, holds_reasoning
 from guardian.models.choice import best_of
 from guardian.models.downloads import Downloads
 from guardian.models.ollama_catalog import (
@@ -120,7 +120,7 @@ class OllamaBackend:
         reasoning_tokens: int = 0,
         temperature: float = 0,
         schema: Schema | None = None,
-    ) -> Generator[Part, None, None]:
+    ) -> Generator[Chunk, None, None]:
         context, is_graded = self.capabilities.context_tokens, self._installed and self._installed.family == "gptoss"
         request: dict[str, object] = {
             "model": self.name,
@@ -143,7 +143,7 @@ class OllamaBackend:
                 # An older Ollama ignores `truncate`, and this count is the only sign.
                 if (each.prompt_eval_count or 0) >= context - _NEARLY_FULL:
                     raise self._prompt_cut()
-                part = Part(each.message.content or "", each.message.thinking or "")
+                part = Chunk(each.message.content or "", each.message.thinking or "")
                 yield replace(part, end="length" if each.done_reason == "length" else "stop") if each.done else part
         raise self._broke_off()
 

@@ -14,7 +14,7 @@ _LONGEST_TOKEN = 40  # In characters. It bounds a server that sends more than a 
 
 
 @dataclass(frozen=True)
-class Part:
+class Chunk:
     """About one token."""
 
     text: str = ""
@@ -36,7 +36,7 @@ def holds_reasoning(text: str) -> bool:
 
 
 def answer_in(
-    parts: Generator[Part, None, None], name: str, max_tokens: int, *, unmarked: bool, on_thought: Callable[[], None]
+    parts: Generator[Chunk, None, None], name: str, max_tokens: int, *, unmarked: bool, on_thought: Callable[[], None]
 ) -> Generator[str, None, bool]:
     """`unmarked` is for a model whose reasoning has no opening mark. Its text waits for the closing one, or the end."""
     held, answering, thought, tokens, length = "", False, False, 0, 0

@@ -29,7 +29,7 @@ _READ_CLOSELY = 6
 
 
 @dataclass(frozen=True)
-class Space:
+class ExampleSpace:
     """The examples as one model sees them."""
 
     centre: Floats
@@ -37,7 +37,7 @@ class Space:
     examples: Floats
 
     @classmethod
-    def unpacked(cls, saved: Mapping[str, Floats], name: str) -> "Space":
+    def unpacked(cls, saved: Mapping[str, Floats], name: str) -> "ExampleSpace":
         return cls(saved[f"{name}_centre"], saved[f"{name}_spread"], unit(saved[name]))
 
     def likeness(self, vectors: Floats) -> Floats:
@@ -49,8 +49,8 @@ class Space:
 class Signs:
     kinds: list[str]
     """The last is NONE."""
-    embedded: Space
-    read: Space
+    embedded: ExampleSpace
+    read: ExampleSpace
     rough_weights: Floats
     weights: Floats
 
@@ -82,5 +82,5 @@ def _margins(scores: Floats) -> Floats:
 @cache
 def _shipped(subject: Subject) -> Signs:
     with files(__name__).joinpath(f"{subject}.npz").open("rb") as file, np.load(file) as saved:
-        embedded, read = Space.unpacked(saved, "embedded"), Space.unpacked(saved, "read")
+        embedded, read = ExampleSpace.unpacked(saved, "embedded"), ExampleSpace.unpacked(saved, "read")
         return Signs(saved["kinds"].tolist(), embedded, read, saved["rough_weights"], saved["weights"])

@@ -5,7 +5,7 @@ import sys
 from guardian.models.embeddings import POST_EMBEDDER, SentenceEmbedder
 from guardian.understanding.messages.markup import HARD, Example, drawn
 from guardian.understanding.messages.tags import DETAILS, NETWORKS
-from guardian.understanding.tagger.fitting import Lesson, fingerprint, fit
+from guardian.understanding.tagger.fitting import TaggedSentence, fingerprint, fit
 from guardian.understanding.tagger.words import words_of
 
 _FIRST_PASS, _HARD, _AGAIN = 96_000, 13_000, 23_000
@@ -15,7 +15,7 @@ STAKES = {"place": 3.0, "role": 1.5}
 _LATER_STAKES = STAKES | {"detail": 2.0}
 
 
-def lesson_of(example: Example) -> Lesson:
+def lesson_of(example: Example) -> TaggedSentence:
     words, lesson = words_of(example.text), list[dict[str, str]]()
     before: object = ()
     for word in words:

@@ -19,7 +19,7 @@ from guardian.understanding.tagger.words import Word
 _BATCH, _RATE = 16, 2.5e-3
 _UNTAGGED = -100
 
-Lesson = tuple[list[Word], list[dict[str, str]]]
+TaggedSentence = tuple[list[Word], list[dict[str, str]]]
 """A sentence's words, and the right tags of each. A kind of tag that is left out costs nothing."""
 
 
@@ -29,7 +29,7 @@ def fingerprint(networks: Networks, examples: Sequence[object]) -> str:
 
 def fit(
     networks: Networks,
-    lessons: Iterable[Lesson],
+    lessons: Iterable[TaggedSentence],
     stakes: Mapping[str, float],
     embedder: Embedder,
     seed: int,
@@ -66,9 +66,9 @@ def _loss(logits: Any, sentences: Sequence[list[dict[str, str]]], kind: str, kno
     return torch.nn.functional.cross_entropy(logits.transpose(1, 2), torch.tensor(right), reduction="sum")
 
 
-def _batches(lessons: Iterable[Lesson], chance: random.Random) -> list[list[Lesson]]:
+def _batches(lessons: Iterable[TaggedSentence], chance: random.Random) -> list[list[TaggedSentence]]:
     """In each, the sentences have the same number of words and much the same length, so little is padding."""
-    by_length = defaultdict[int, list[Lesson]](list)
+    by_length = defaultdict[int, list[TaggedSentence]](list)
     for lesson in lessons:
         by_length[len(lesson[0])].append(lesson)
     batches = []

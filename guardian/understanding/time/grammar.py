@@ -12,7 +12,7 @@ from guardian.understanding.time.terms import (
     WEEKEND,
     WORKDAYS,
     Always,
-    Clock,
+    ClockTime,
     Date,
     DayPart,
     Length,
@@ -21,7 +21,7 @@ from guardian.understanding.time.terms import (
     Unplaced,
     Weekdays,
 )
-from guardian.understanding.time.words import UNITS, ZONES, Word, words_of
+from guardian.understanding.time.words import UNITS, ZONES, TimeWord, words_of
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ _CLAUSE_ENDS = frozenset(
 
 
 @dataclass(frozen=True)
-class Part:
+class TimePart:
     """A term with its preposition: "until Friday", "from 9 to 5"."""
 
     start: int
@@ -50,20 +50,20 @@ class Part:
 
 
 @lru_cache(maxsize=4096)
-def phrases_in(text: str, language: str = "en", is_a_time: bool = False) -> list[list[Part]]:
+def phrases_in(text: str, language: str = "en", is_a_time: bool = False) -> list[list[TimePart]]:
     """Parts that follow one another make one phrase. In words that are known to be a time, a bare number is one too."""
     words = [word for word in words_of(text, language, is_a_time) if "filler" not in word.roles]
     return _Parser(words, is_a_time).phrases()
 
 
 class _Parser:
-    def __init__(self, words: list[Word], is_a_time: bool) -> None:
+    def __init__(self, words: list[TimeWord], is_a_time: bool) -> None:
         self._words, self._at, self._is_a_time = words, 0, is_a_time
 
-    def phrases(self) -> list[list[Part]]:
+    def phrases(self) -> list[list[TimePart]]:
         found = []
         while self._at < len(self._words):
-            parts: list[Part] = []
+            parts: list[TimePart] = []
             while self._next().roles or parts:
                 if not (part := self._try(partial(self._part, parts[-1] if parts else None))):
                     break
@@ -78,12 +78,12 @@ class _Parser:
             found.append(parts)
         return found
 
-    def _part(self, before: Part | None) -> Part | None:
+    def _part(self, before: TimePart | None) -> TimePart | None:
         also = bool(before and not self._take_key(",") and self._take("and"))
         part = self._try(lambda: self._placed(None if also else before))
         return replace(part, also=also) if part else None if also or self._is_a_time else self._unplaced()
 
-    def _placed(self, before: Part | None) -> Part | None:
+    def _placed(self, before: TimePart | None) -> TimePart | None:
         first, begin = self._next(), self._at
         cues = [cue for cue in dict.fromkeys(_CUES + _LENGTH_CUES) if cue in first.roles]
         for tried in (cues, []) if cues else ([],):
@@ -92,7 +92,7 @@ class _Parser:
                 return part
         return None
 
-    def _cued(self, start: int, cues: list[str], before: Part | None) -> Part | None:
+    def _cued(self, start: int, cues: list[str], before: TimePart | None) -> TimePart | None:
         has_article = False
         while (cues or before) and (word := self._next()).roles.keys() & {"the", "at"}:
             if (not cues and "the" not in word.roles) or self._peek(partial(self._length, cues)) is not None:
@@ -105,17 +105,17 @@ class _Parser:
         if isinstance(term, Length):
             self._take("hence")
             cues = ["for"] if self._take("lasting") else [cue for cue in _LENGTH_CUES if cue in cues]
-        elif isinstance(term, Clock):
+        elif isinstance(term, ClockTime):
             cues = [cue for cue in cues if cue not in ("every", "for", "in") or term.marked]
         cue = cues[0] if cues else "every" if opening.roles.keys() & _EVERY else None
         term, last = self._try(partial(self._range, term, cues)) or (term, None)
         if last and "from" in cues:
             cue = "from"
-        part = Part(start, self._end(), cue, term, last)
+        part = TimePart(start, self._end(), cue, term, last)
         weak = self._weakness(part, opening, before)
         return None if weak is None else replace(part, weak=weak)
 
-    def _weakness(self, part: Part, opening: Word, before: Part | None) -> bool | None:
+    def _weakness(self, part: TimePart, opening: TimeWord, before: TimePart | None) -> bool | None:
         """None if the words are no time at all."""
         term, cue, after = part.term, part.cue, self._next()
         if cue == "between" and not part.last:
@@ -124,8 +124,8 @@ class _Parser:
             return False
         firm_cue = cue not in (None, "to", "for")
         match term:
-            case Clock():
-                if term.marked or (isinstance(part.last, Clock) and part.last.marked):
+            case ClockTime():
+                if term.marked or (isinstance(part.last, ClockTime) and part.last.marked):
                     return "lunch" in opening.roles and not firm_cue
                 if (after.start == part.end and after.key.isalpha()) or not (cue or part.last or before):
                     return None
@@ -180,7 +180,7 @@ class _Parser:
         repeats = isinstance(first, Weekdays) and (first.every or cues == ["every"])
         if repeats and not (isinstance(last, Weekdays) and (last.every or "until" not in link.roles)):
             return None  # "Every Monday until Friday" has an end, and is no range.
-        if isinstance(first, Clock) and not first.marked and isinstance(last, Date) and last.day:
+        if isinstance(first, ClockTime) and not first.marked and isinstance(last, Date) and last.day:
             return replace(last, day=first.hour, weekday=None), last  # "3 to 5 March"
         if isinstance(first, Date) and isinstance(last, Date) and not first.month and first.day:
             return replace(last, day=first.day, weekday=first.weekday), last
@@ -188,18 +188,20 @@ class _Parser:
             return None  # "3 May - Friday was the fair".
         days = (Date, Weekdays, Shift)
         fits = (
-            isinstance(last, Clock) if isinstance(first, Clock) else isinstance(first, days) and isinstance(last, days)
+            isinstance(last, ClockTime)
+            if isinstance(first, ClockTime)
+            else isinstance(first, days) and isinstance(last, days)
         )
         return (first, last) if last and fits else None
 
-    def _unplaced(self) -> Part | None:
+    def _unplaced(self) -> TimePart | None:
         if not (first := self._take("open", "maybe_open")):
             return None
         while self._at < len(self._words) and self._next().key not in _CLAUSE_ENDS:
             if (part := self._peek(lambda: self._placed(None))) and not part.weak:
                 break
             self._at += 1
-        return Part(first.start, self._end(), "until", Unplaced(), weak="open" not in first.roles)
+        return TimePart(first.start, self._end(), "until", Unplaced(), weak="open" not in first.roles)
 
     def _date(self) -> Date | None:
         weekday = self._number("weekday", "short_weekday") if not self._peek(self._named_date) else None
@@ -284,7 +286,7 @@ class _Parser:
         clock = self._peek(self._coming_clock)
         return day if is_ordinal or "dated" in before or ("weekday" in before and clock is not None) else None
 
-    def _coming_clock(self) -> Clock | None:
+    def _coming_clock(self) -> ClockTime | None:
         return self._clock([]) if self._take("at") else self._marked_clock()
 
     def _weekdays(self) -> Weekdays | None:
@@ -392,15 +394,15 @@ class _Parser:
         part = self._number("parts", "part")
         return None if part is None else DayPart(part, every)
 
-    def _marked_clock(self) -> Clock | None:
+    def _marked_clock(self) -> ClockTime | None:
         clock = self._clock([])
         return clock if clock and clock.marked else None
 
-    def _clock(self, cues: list[str]) -> Clock | None:
+    def _clock(self, cues: list[str]) -> ClockTime | None:
         if (hour := self._number("clock")) is not None:
-            return Clock(hour, sure=True, marked=True)
+            return ClockTime(hour, sure=True, marked=True)
         if self._take("lunch"):
-            return Clock(12, sure=True, marked=True)
+            return ClockTime(12, sure=True, marked=True)
         offset, word = self._number("minutes"), self._take("digital", "number")
         if word is None:
             return None
@@ -429,15 +431,15 @@ class _Parser:
         marked = bool(half or style or zone or offset or ("digital" in word.roles and "." not in word.key[:3]))
         hour = hour % 12 + 12 * ("pm" in half.roles) if half else hour
         hour, minute = divmod(hour * 60 + minute, 60)
-        return Clock(hour % 24, minute, sure, marked, zone)
+        return ClockTime(hour % 24, minute, sure, marked, zone)
 
-    def _next(self) -> Word:
-        return self._words[self._at] if self._at < len(self._words) else Word(-1, -1, "", {})
+    def _next(self) -> TimeWord:
+        return self._words[self._at] if self._at < len(self._words) else TimeWord(-1, -1, "", {})
 
     def _end(self) -> int:
         return self._words[self._at - 1].end
 
-    def _take(self, *roles: str) -> Word | None:
+    def _take(self, *roles: str) -> TimeWord | None:
         word = self._next()
         if word.roles.keys().isdisjoint(roles):
             return None

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from itertools import product
 
-from guardian.understanding.time.grammar import Part, phrases_in
+from guardian.understanding.time.grammar import TimePart, phrases_in
 from guardian.understanding.time.terms import (
     DAWN,
     DAY,
     WEEKEND,
     WORKDAYS,
     Always,
-    Clock,
+    ClockTime,
     Date,
     DayPart,
-    Days,
+    DayTerm,
     Length,
     Period,
     Shift,
@@ -97,38 +97,38 @@ def together(whens: Iterable[When]) -> When | None:
     )
 
 
-def _limits(phrase: list[Part]) -> bool:
+def _limits(phrase: list[TimePart]) -> bool:
     """ "At 5" and "to 5" are more often counts, and a span of the past says what posts are about."""
     part = phrase[0]
     if len(phrase) > 1:
         return True
-    if part.weak and not (part.cue or part.last) and isinstance(part.term, Clock | DayPart):
+    if part.weak and not (part.cue or part.last) and isinstance(part.term, ClockTime | DayPart):
         return False
-    if isinstance(part.term, Clock):
+    if isinstance(part.term, ClockTime):
         return bool(part.term.marked or part.last or part.cue not in ("at", "to"))
     if part.weak and isinstance(part.term, Date | Length):
         return isinstance(part.term, Date) and bool(part.cue and part.term.month)
     return not (isinstance(part.term, Length | Shift) and part.term.count < 0)
 
 
-def _letters_read(phrases: list[list[Part]]) -> tuple[int, bool]:
+def _letters_read(phrases: list[list[TimePart]]) -> tuple[int, bool]:
     placed = [part for phrase in phrases for part in phrase if not part.weak and isinstance(part.term, _PLACED)]
     return sum(part.end - part.start for part in placed), any(not part.weak for phrase in phrases for part in phrase)
 
 
-_PLACED = Days | Clock | DayPart | Length | Always
+_PLACED = DayTerm | ClockTime | DayPart | Length | Always
 _BY_CHANCE = 6
 """So few letters can be a time in one language and plain words in another: "im so", "no sex"."""
 
 
-def _maybe_a_name(phrase: list[Part], text: str) -> bool:
+def _maybe_a_name(phrase: list[TimePart], text: str) -> bool:
     first = phrase[0]
     if isinstance(first.term, Shift) and not first.cue and first.start and text[first.start :][:2].istitle():
         return True  # "USA Today"
     return all(part.weak for part in phrase)
 
 
-def _choices(phrase: list[Part], now: datetime) -> tuple[When, ...]:
+def _choices(phrase: list[TimePart], now: datetime) -> tuple[When, ...]:
     found: list[When | None] = []
     adds_up = any(each.also and (each.cue not in (*_ENDS, "for") or len(phrase) > 2) for each in phrase)
     if len(phrase) <= _MOST_PARTS and not adds_up:  # A value has one set of days and one span of hours.
@@ -139,10 +139,10 @@ def _choices(phrase: list[Part], now: datetime) -> tuple[When, ...]:
 
 
 class _Reading:
-    def __init__(self, phrase: list[Part], now: datetime) -> None:
+    def __init__(self, phrase: list[TimePart], now: datetime) -> None:
         self._now, self._today = now, now.date()
         self._is_plural = any(isinstance(part.term, DayPart) and part.term.every for part in phrase)
-        self._groups: list[list[Part]] = []
+        self._groups: list[list[TimePart]] = []
         for part in phrase:
             if self._groups and _belongs(part, self._groups[-1]):
                 self._groups[-1].append(part)
@@ -164,12 +164,12 @@ class _Reading:
             starts=self._at(day, hours.start), until=self._at(day + DAY * (hours.end <= hours.start), hours.end)
         )
 
-    def _read(self, group: list[Part], so_far: When) -> list[When]:
+    def _read(self, group: list[TimePart], so_far: When) -> list[When]:
         head = group[0]
-        days = next((part for part in group if isinstance(part.term, Days)), None)
-        clock = next((part for part in group if isinstance(part.term, Clock)), None)
+        days = next((part for part in group if isinstance(part.term, DayTerm)), None)
+        clock = next((part for part in group if isinstance(part.term, ClockTime)), None)
         day_part = next((part.term for part in group if isinstance(part.term, DayPart)), None)
-        if days and isinstance(days.term, Days):
+        if days and isinstance(days.term, DayTerm):
             since = so_far.starts.date() if so_far.starts else self._today
             is_confined = head.cue == "to" and isinstance(days.term, Weekdays) and days.term.every
             if not (days.last or is_confined) and (head.cue in _ENDS or head.cue in ("from", "after")):
@@ -177,11 +177,11 @@ class _Reading:
                 moments = [each for period in periods for each in self._edges(head.cue, period, clock, day_part)]
                 return [When(until=each) if head.cue in _ENDS else When(starts=each) for each in moments]
             return self._days(days, days.term)
-        if clock and isinstance(clock.term, Clock):
+        if clock and isinstance(clock.term, ClockTime):
             return self._hours(clock, clock.term, day_part.part if day_part else self._part_named_elsewhere())
         match head.term:
             case DayPart() if head.cue in ("until", "before"):
-                return self._hours(head, Clock(head.term.hours.start.hour, sure=True), None)
+                return self._hours(head, ClockTime(head.term.hours.start.hour, sure=True), None)
             case DayPart():
                 return [When(hours=head.term.hours)]
             case Length() if head.cue == "for":
@@ -195,9 +195,9 @@ class _Reading:
     def _part_named_elsewhere(self) -> int | None:
         return next((group[0].term.part for group in self._groups if isinstance(group[0].term, Shift)), None)
 
-    def _edges(self, cue: str | None, period: Period, clock: Part | None, part: DayPart | None) -> list[datetime]:
+    def _edges(self, cue: str | None, period: Period, clock: TimePart | None, part: DayPart | None) -> list[datetime]:
         """A named day is included, since a spoiler shown early cannot be taken back."""
-        if clock and isinstance(clock.term, Clock):
+        if clock and isinstance(clock.term, ClockTime):
             times = clock.term.times(part.part if part else None)
             waking = [each for each in times if each >= DAWN] or times
             day = period.first + DAY * (waking == [time()] and cue in _ENDS)
@@ -210,8 +210,8 @@ class _Reading:
         at_its_end = cue in ("through", "after") or (cue in ("until", "to") and period.first == period.last)
         return [self._at(period.last + DAY if at_its_end else period.first)]
 
-    def _days(self, part: Part, term: Days) -> list[When]:
-        periods = periods_between(term, part.last if isinstance(part.last, Days) else None, self._today, ahead=True)
+    def _days(self, part: TimePart, term: DayTerm) -> list[When]:
+        periods = periods_between(term, part.last if isinstance(part.last, DayTerm) else None, self._today, ahead=True)
         once = [When(starts=self._at(each.first), until=self._at(each.last + DAY)) for each in periods]
         if not isinstance(term, Weekdays) or term.which is not None or term.weeks_on is not None:
             return once
@@ -226,8 +226,8 @@ class _Reading:
             return [weekly]
         return [*sorted(once, key=lambda each: each.starts or self._now)[:1], weekly]
 
-    def _hours(self, part: Part, clock: Clock, day_part: int | None) -> list[When]:
-        if isinstance(part.last, Clock):
+    def _hours(self, part: TimePart, clock: ClockTime, day_part: int | None) -> list[When]:
+        if isinstance(part.last, ClockTime):
             spans = spans_between(clock, part.last, day_part)
             clock = replace(clock, zone=clock.zone or part.last.zone)
             return [When(hours=Hours(self._here(clock, each.start), self._here(clock, each.end))) for each in spans]
@@ -246,28 +246,33 @@ class _Reading:
         )
         return [When(until=next_time), daily]
 
-    def _here(self, clock: Clock, at: time) -> time:
+    def _here(self, clock: ClockTime, at: time) -> time:
         return clock.local(at, self._today, self._now.tzinfo).time()
 
     def _at(self, day: date, at: time = time()) -> datetime:
         return datetime.combine(day, at, self._now.tzinfo)
 
 
-def _belongs(part: Part, group: list[Part]) -> bool:
+def _belongs(part: TimePart, group: list[TimePart]) -> bool:
     """Whether it narrows what came before: "until 6pm | on Sunday", "evenings | after 7"."""
     head = group[0]
-    kinds = (Days, Clock, DayPart)
-    if len(group) == 1 and isinstance(head.term, DayPart) and isinstance(part.term, Clock) and head.cue not in _ENDS:
+    kinds = (DayTerm, ClockTime, DayPart)
+    if (
+        len(group) == 1
+        and isinstance(head.term, DayPart)
+        and isinstance(part.term, ClockTime)
+        and head.cue not in _ENDS
+    ):
         return True
     if part.last or any(
         isinstance(part.term, kind) and isinstance(each.term, kind) for each in group for kind in kinds
     ):
         return False
-    if isinstance(part.term, DayPart) and isinstance(group[-1].term, Clock):
+    if isinstance(part.term, DayPart) and isinstance(group[-1].term, ClockTime):
         return True
-    if part.cue not in (None, "at") or head.last or not isinstance(part.term, Days | Clock | DayPart):
+    if part.cue not in (None, "at") or head.last or not isinstance(part.term, DayTerm | ClockTime | DayPart):
         return False
     if isinstance(part.term, Weekdays) and (part.term.every or len(part.term.days) > 1):
         return False
-    is_an_edge = head.cue in (*_ENDS, "from") or (head.cue == "after" and isinstance(head.term, Days))
-    return is_an_edge and isinstance(head.term, Days | Clock)
+    is_an_edge = head.cue in (*_ENDS, "from") or (head.cue == "after" and isinstance(head.term, DayTerm))
+    return is_an_edge and isinstance(head.term, DayTerm | ClockTime)

@@ -3,7 +3,7 @@
 from datetime import date, time
 
 from guardian.understanding.time.grammar import phrases_in
-from guardian.understanding.time.terms import DAY, Clock, Days
+from guardian.understanding.time.terms import DAY, ClockTime, DayTerm
 from guardian.understanding.time.words import words_of
 from policies.values import Hours
 
@@ -11,7 +11,7 @@ from policies.values import Hours
 def bound_in(text: str) -> Hours | None:
     """The hours after a time of the evening, or before one of the morning: "after 10", "before 8"."""
     for part in (part for phrase in phrases_in(text) for part in phrase):
-        if isinstance(part.term, Clock) and part.cue in ("after", "before"):
+        if isinstance(part.term, ClockTime) and part.cue in ("after", "before"):
             times = part.term.times()
             if part.cue == "before":
                 return Hours(time(), times[-1] if part.term.hour == 12 else times[0])
@@ -21,7 +21,7 @@ def bound_in(text: str) -> Hours | None:
 
 def days_named_in(text: str, today: date) -> list[date]:
     """Single days that are still to come."""
-    terms = (part.term for phrase in phrases_in(text) for part in phrase if isinstance(part.term, Days))
+    terms = (part.term for phrase in phrases_in(text) for part in phrase if isinstance(part.term, DayTerm))
     periods = (period for term in terms for period in term.periods(today, ahead=True)[:1])
     return list(dict.fromkeys(each.first for each in periods if today <= each.first == each.last))
 

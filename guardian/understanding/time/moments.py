@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
-from guardian.understanding.time.grammar import Part, phrases_in
+from guardian.understanding.time.grammar import TimePart, phrases_in
 from guardian.understanding.time.recurrences import Recurrence, recurrence_in
 from guardian.understanding.time.terms import (
     DAY,
     WEEKEND,
     Always,
-    Clock,
+    ClockTime,
     Date,
     DayPart,
-    Days,
+    DayTerm,
     Length,
     Period,
     Shift,
@@ -76,7 +76,7 @@ def direction_in(text: str, language: str = "en") -> int:
     return -1 if "earlier" in roles else int("later" in roles)
 
 
-def _reading(text: str, language: str) -> tuple[list[Part], str]:
+def _reading(text: str, language: str) -> tuple[list[TimePart], str]:
     parts = [part for phrase in phrases_in(text, language, True) for part in phrase]
     unread = [
         text[word.start : word.end]
@@ -88,21 +88,21 @@ def _reading(text: str, language: str) -> tuple[list[Part], str]:
     return parts, " ".join(unread)
 
 
-def _misfits(parts: list[Part], moments: list[Moment]) -> Iterator[Part]:
+def _misfits(parts: list[TimePart], moments: list[Moment]) -> Iterator[TimePart]:
     """A date that is not on the weekday named with it, and a count that was taken for an hour: "two Saturdays"."""
     weekdays = {period.first.weekday() for each in moments for period in each.days}
     for part, following in zip(parts, [*(each.term for each in parts[1:]), None], strict=True):
         if isinstance(part.term, Date) and weekdays and part.term.weekday not in (None, *weekdays):
             yield part
-        is_bare = isinstance(part.term, Clock) and not (part.term.marked or part.last)
+        is_bare = isinstance(part.term, ClockTime) and not (part.term.marked or part.last)
         if is_bare and isinstance(following, Weekdays | DayPart) and following.every:
             yield part
 
 
-def _one_each(parts: list[Part], today: date) -> Iterator[list[Part]]:
+def _one_each(parts: list[TimePart], today: date) -> Iterator[list[TimePart]]:
     """Of "Monday and Friday at 3", each gets what it lacks from the other."""
     is_a_series = recurrence_in(parts, today) is not None
-    groups: list[list[Part]] = [[]]
+    groups: list[list[TimePart]] = [[]]
     for part in parts:
         term, pieces = part.term, [part]
         if isinstance(term, Weekdays) and term.days != WEEKEND and not (is_a_series or part.last):
@@ -111,23 +111,23 @@ def _one_each(parts: list[Part], today: date) -> Iterator[list[Part]]:
                 for day in term.days
             ]
         for piece in pieces:
-            is_a_further_clock = isinstance(term, Clock) and term.marked and piece.cue not in ("until", "to")
-            is_a_further_clock &= any(isinstance(each.term, Clock) and each.term.marked for each in groups[-1])
+            is_a_further_clock = isinstance(term, ClockTime) and term.marked and piece.cue not in ("until", "to")
+            is_a_further_clock &= any(isinstance(each.term, ClockTime) and each.term.marked for each in groups[-1])
             is_a_further_clock &= groups[-1][-1:] == [] or groups[-1][-1].cue != "until"
-            is_another = is_a_further_clock or (piece.also and (isinstance(term, Clock) or not is_a_series))
+            is_another = is_a_further_clock or (piece.also and (isinstance(term, ClockTime) or not is_a_series))
             groups += [[]] * is_another
             groups[-1] = [*groups[-1], piece]
     for group in groups:
-        clocks = [part for part in group if isinstance(part.term, Clock)] or [
-            part for part in parts if isinstance(part.term, Clock)
+        clocks = [part for part in group if isinstance(part.term, ClockTime)] or [
+            part for part in parts if isinstance(part.term, ClockTime)
         ][-1:]
         rest = [part for part in group if part not in clocks] or [
-            part for part in parts if not isinstance(part.term, Clock)
+            part for part in parts if not isinstance(part.term, ClockTime)
         ]
         yield [*rest, *clocks]
 
 
-def _on_days(parts: list[Part], said: datetime) -> Moment:
+def _on_days(parts: list[TimePart], said: datetime) -> Moment:
     today, lengths = said.date(), [(part.term, part.cue) for part in parts if isinstance(part.term, Length)]
     short = sum(
         (timedelta(**{f"{term.unit}s": term.count}) for term, _ in lengths if term.unit in _SHORT_UNITS), timedelta()
@@ -138,7 +138,7 @@ def _on_days(parts: list[Part], said: datetime) -> Moment:
     if short and lengths[0][1] == "in":
         then = datetime.fromtimestamp(said.timestamp() + short.total_seconds() + 30, said.tzinfo)
         return Moment((Period(then.date(), then.date()),), starts=(time(then.hour, then.minute),), by_the_clock=True)
-    moment = _on_named_days(moment, [part for part in parts if isinstance(part.term, Days)], today)
+    moment = _on_named_days(moment, [part for part in parts if isinstance(part.term, DayTerm)], today)
     for term, cue in (each for each in lengths if each[0].unit not in _SHORT_UNITS):
         if not moment.days and cue != "in":
             return replace(moment, length=today + term.delta - today)
@@ -153,21 +153,21 @@ def _on_days(parts: list[Part], said: datetime) -> Moment:
     return moment
 
 
-def _on_named_days(moment: Moment, parts: list[Part], today: date) -> Moment:
+def _on_named_days(moment: Moment, parts: list[TimePart], today: date) -> Moment:
     """The narrowest that is named, within any wider one: "next week on Tuesday", "in May, the 3rd"."""
     found: list[Moment] = []
     wide = next((part.term for part in parts if _is_vague(part)), None)
-    within = next(iter(wide.periods(today, ahead=True)), None) if isinstance(wide, Days) else None
+    within = next(iter(wide.periods(today, ahead=True)), None) if isinstance(wide, DayTerm) else None
     for part in parts:
         term, since = part.term, today
-        assert isinstance(term, Days)
+        assert isinstance(term, DayTerm)
         if within and isinstance(term, Weekdays | Date) and not _is_vague(part):
             term, since = replace(term, which=0 if isinstance(term, Weekdays) else None), within.first
             if isinstance(term, Weekdays) and term.nth:  # "The last Friday in June"
                 since = within.first + 7 * (term.nth - 1) * DAY if term.nth > 0 else within.last - 6 * DAY
         is_an_end = part.cue in ("through", "until") and not part.last
         since = found[0].days[0].first if is_an_end and found and found[0].days and isinstance(term, Date) else since
-        periods = periods_between(term, part.last if isinstance(part.last, Days) else None, since, ahead=True)
+        periods = periods_between(term, part.last if isinstance(part.last, DayTerm) else None, since, ahead=True)
         if is_an_end and found and found[0].days and periods:  # "From Monday … until Friday".
             return replace(found[0], days=(Period(found[0].days[0].first, periods[0].last),), is_vague=False)
         if is_an_end:  # "By the end of the month".
@@ -183,7 +183,7 @@ def _on_named_days(moment: Moment, parts: list[Part], today: date) -> Moment:
     )
 
 
-def _is_vague(part: Part) -> bool:
+def _is_vague(part: TimePart) -> bool:
     term = part.term
     is_wide = (isinstance(term, Date) and not term.day) or (
         isinstance(term, Shift) and term.unit not in ("day", "weekend")
@@ -191,15 +191,15 @@ def _is_vague(part: Part) -> bool:
     return is_wide and not part.last
 
 
-def _with_hours(moment: Moment, parts: list[Part], said: datetime, half: str) -> Moment:
+def _with_hours(moment: Moment, parts: list[TimePart], said: datetime, half: str) -> Moment:
     named = (part.term.part for part in parts if isinstance(part.term, DayPart | Shift))
     day_part = next((each for each in named if each is not None), None)
-    clocks = [(part, part.term) for part in parts if isinstance(part.term, Clock)]
+    clocks = [(part, part.term) for part in parts if isinstance(part.term, ClockTime)]
     if not clocks:
         return moment if day_part is None else replace(moment, starts=(_USUAL_STARTS[day_part],))
     (part, clock), ends = clocks[0], None
     last = part.last or next((term for each, term in clocks[1:] if each.cue in ("until", "to")), None)
-    if isinstance(last, Clock):
+    if isinstance(last, ClockTime):
         spans = spans_between(clock, last, None if clock.sure or last.sure else day_part)
         spans.sort(key=lambda each: _unlikeliness(each.start, half))
         starts, ends = [each.start for each in spans[:1]], spans[0].end if spans else None

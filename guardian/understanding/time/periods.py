@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from guardian.understanding.time.grammar import Part, phrases_in
-from guardian.understanding.time.terms import Date, Days, Length, Period, Shift, Weekdays, periods_between
+from guardian.understanding.time.grammar import TimePart, phrases_in
+from guardian.understanding.time.terms import Date, DayTerm, Length, Period, Shift, Weekdays, periods_between
 
 _LOOKS_BACK = re.compile(r"\b(?:did|was|were|had|said|told|wrote|happened|mentioned|talked|last)\b", re.IGNORECASE)
 _LOOKS_AHEAD = re.compile(r"\b(?:will|going to|next|upcoming|(?:am|do|should) i|is|are|what['’]s)\b", re.IGNORECASE)
@@ -41,17 +41,17 @@ def asks_about_the_past(query: str) -> bool:
     return bool(_ABOUT_THE_PAST.search(query.lower()))
 
 
-def _vagueness(part: Part) -> int:
+def _vagueness(part: TimePart) -> int:
     if isinstance(part.term, Date):
         return 0 if part.term.day and part.term.month else 1 if part.term.month else 2
     return 3 if isinstance(part.term, Weekdays) else 4
 
 
-def _period(part: Part, today: date, ahead: bool) -> Period | None:
-    term, last = part.term, part.last if isinstance(part.last, Days) else None
+def _period(part: TimePart, today: date, ahead: bool) -> Period | None:
+    term, last = part.term, part.last if isinstance(part.last, DayTerm) else None
     if isinstance(term, Length):
         return Period(today + term.delta, today) if -1000 < term.count < 0 and term.unit != "minute" else None
-    if part.weak or not isinstance(term, Days):
+    if part.weak or not isinstance(term, DayTerm):
         return None
     if isinstance(term, Weekdays) and (term.every or part.cue == "every" or 1 in (term.which, term.weeks_on)):
         return None

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
-from guardian.understanding.time.grammar import Part
-from guardian.understanding.time.terms import DAY, Clock, Date, DayPart, Days, Length, Weekdays, periods_between
+from guardian.understanding.time.grammar import TimePart
+from guardian.understanding.time.terms import DAY, ClockTime, Date, DayPart, DayTerm, Length, Weekdays, periods_between
 
 _FREQUENCIES = {"day": "DAILY", "week": "WEEKLY", "month": "MONTHLY", "year": "YEARLY"}
 _WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
@@ -18,10 +18,10 @@ class Recurrence:
     last: date | None = None
 
 
-def recurrence_in(parts: list[Part], today: date) -> Recurrence | None:
+def recurrence_in(parts: list[TimePart], today: date) -> Recurrence | None:
     first, last = _bounds(parts, today)
     parts = [part for part in parts if not _is_a_bound(part)]
-    has_an_end = last is not None and any(isinstance(part.term, DayPart | Clock) for part in parts)
+    has_an_end = last is not None and any(isinstance(part.term, DayPart | ClockTime) for part in parts)
     is_plural = any(isinstance(part.term, DayPart) and part.term.every for part in parts)
     named = [(part.term, part.last) for part in parts if isinstance(part.term, Weekdays)]
     weekdays = tuple(dict.fromkeys(day for term, end in named for day in term.through(end)))
@@ -46,13 +46,13 @@ def _rule(unit: str, interval: int, weekdays: tuple[int, ...], nth: int | None =
     return ";".join(f"{name}={value}" for name, value in fields.items() if value)
 
 
-def _bounds(parts: list[Part], today: date) -> tuple[date, date | None]:
+def _bounds(parts: list[TimePart], today: date) -> tuple[date, date | None]:
     first, last = today, None
     for part in sorted(parts, key=lambda each: isinstance(each.term, Length)):
         if isinstance(part.term, Length) and part.cue == "for" and part.term.unit in _FREQUENCIES:
             last = first + part.term.delta - DAY
-        elif _is_a_bound(part) and isinstance(part.term, Days):
-            other_end = part.last if isinstance(part.last, Days) else None
+        elif _is_a_bound(part) and isinstance(part.term, DayTerm):
+            other_end = part.last if isinstance(part.last, DayTerm) else None
             for period in periods_between(part.term, other_end, today, ahead=True)[:1]:
                 is_an_end = part.cue in ("until", "through")
                 is_a_span = other_end or (part.cue != "from" and period.first != period.last)  # "This week"
@@ -61,7 +61,7 @@ def _bounds(parts: list[Part], today: date) -> tuple[date, date | None]:
     return first, last
 
 
-def _is_a_bound(part: Part) -> bool:
+def _is_a_bound(part: TimePart) -> bool:
     if isinstance(part.term, Weekdays):
         return part.cue in ("from", "until", "through") and not isinstance(part.last, Weekdays)
-    return isinstance(part.term, Date) or (isinstance(part.term, Days) and part.cue != "every")
+    return isinstance(part.term, Date) or (isinstance(part.term, DayTerm) and part.cue != "every")

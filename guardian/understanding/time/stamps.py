@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timezone
 from typing import Literal
 
-from guardian.understanding.time.grammar import Part, phrases_in
-from guardian.understanding.time.terms import DAY, Clock, Date
+from guardian.understanding.time.grammar import TimePart, phrases_in
+from guardian.understanding.time.terms import DAY, ClockTime, Date
 from guardian.understanding.time.words import languages_with_a_month_in
 
 DateOrder = Literal["day-first", "month-first", "year-first"]
@@ -19,7 +19,7 @@ class Stamp:
     start: int
     end: int
     written: Date
-    clock: Clock | None = None
+    clock: ClockTime | None = None
     is_spoken_of: bool = False
     """It has a preposition, which its span includes: "plan for 9 April"."""
     is_a_range: bool = False
@@ -53,7 +53,7 @@ class Stamp:
             written = written.swapped if order == "month-first" else replace(written, either_order=False)
         latest = today if written.year or near is None else min(today, near + _HALF_A_YEAR)
         periods = written.periods(latest, ahead=False)
-        clock = self.clock or Clock(12)
+        clock = self.clock or ClockTime(12)
         at = time(clock.hour, clock.minute, tzinfo=clock.zone if isinstance(clock.zone, timezone) else None)
         return datetime.combine(periods[0].first, at) if periods else None
 
@@ -78,8 +78,8 @@ def _stamp(text: str, language: str) -> Stamp | None:
     return None
 
 
-def _with_clock(part: Part, written: Date, beside: list[Part]) -> Stamp:
+def _with_clock(part: TimePart, written: Date, beside: list[TimePart]) -> Stamp:
     for each in beside:
-        if isinstance(each.term, Clock) and each.term.marked and not each.weak and each.cue in (None, "at"):
+        if isinstance(each.term, ClockTime) and each.term.marked and not each.weak and each.cue in (None, "at"):
             return Stamp(min(part.start, each.start), max(part.end, each.end), written, each.term)
     return Stamp(part.start, part.end, written)

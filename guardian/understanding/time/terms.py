@@ -25,7 +25,7 @@ class Period(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Clock:
+class ClockTime:
     hour: int
     minute: int = 0
     sure: bool = False
@@ -46,7 +46,7 @@ class Clock:
         return datetime.combine(day, at, self.zone or zone).astimezone(zone) if zone else datetime.combine(day, at)
 
 
-def spans_between(first: Clock, last: Clock, part: int | None) -> list[Hours]:
+def spans_between(first: ClockTime, last: ClockTime, part: int | None) -> list[Hours]:
     """The likeliest first. Where am and pm are left out, the shorter span is meant: "9 to 5", "8 to 9pm"."""
     pairs = [Hours(start, end) for start in first.times() for end in last.times(part) if start != end]
     if part is not None and first.sure and first.hour < 12:
@@ -200,11 +200,11 @@ class Unplaced:
     """ "Until the election is over"."""
 
 
-Days = Date | Weekdays | Shift
-Term = Days | Clock | DayPart | Length | Always | Unplaced
+DayTerm = Date | Weekdays | Shift
+Term = DayTerm | ClockTime | DayPart | Length | Always | Unplaced
 
 
-def periods_between(first: Days, last: Days | None, today: date, *, ahead: bool) -> list[Period]:
+def periods_between(first: DayTerm, last: DayTerm | None, today: date, *, ahead: bool) -> list[Period]:
     """What a range can mean. One end is placed from today, and the other from that end."""
     starts = first.periods(today, ahead=ahead)
     if last is None:

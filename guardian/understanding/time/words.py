@@ -53,7 +53,7 @@ _LONGEST_PHRASE, _SHORTEST_PART = 6, 4
 
 
 @dataclass(frozen=True)
-class Word:
+class TimeWord:
     """One word, or a fixed phrase such as "day after tomorrow"."""
 
     start: int
@@ -62,7 +62,7 @@ class Word:
     roles: Mapping[str, int]
 
 
-def words_of(text: str, language: str, is_a_time: bool = False) -> list[Word]:
+def words_of(text: str, language: str, is_a_time: bool = False) -> list[TimeWord]:
     tokens, known, words, index = _tokens(text), _vocabulary(language, is_a_time), [], 0
     if is_a_time:
         tokens = [piece for token in tokens for piece in _uncompounded(token, known)]
@@ -71,17 +71,20 @@ def words_of(text: str, language: str, is_a_time: bool = False) -> list[Word]:
         keys = tuple(token.key for token in ahead)
         length = next((length for length in range(len(keys), 1, -1) if keys[:length] in known), 1)
         roles = known.get(keys[:length], ahead[0].roles)
-        words.append(Word(ahead[0].start, ahead[length - 1].end, " ".join(keys[:length]), roles))
+        words.append(TimeWord(ahead[0].start, ahead[length - 1].end, " ".join(keys[:length]), roles))
         index += length
     return words
 
 
-def _uncompounded(token: Word, known: Mapping[tuple[str, ...], Mapping[str, int]]) -> list[Word]:
+def _uncompounded(token: TimeWord, known: Mapping[tuple[str, ...], Mapping[str, int]]) -> list[TimeWord]:
     """ "Samstagabend" is two."""
     for cut in range(_SHORTEST_PART, len(token.key) - _SHORTEST_PART + 1) if (token.key,) not in known else ():
         if (token.key[:cut],) in known and (token.key[cut:],) in known:
             middle = token.start + cut
-            return [Word(token.start, middle, token.key[:cut], {}), Word(middle, token.end, token.key[cut:], {})]
+            return [
+                TimeWord(token.start, middle, token.key[:cut], {}),
+                TimeWord(middle, token.end, token.key[cut:], {}),
+            ]
     return [token]
 
 
@@ -97,8 +100,8 @@ def _months(language: str) -> set[str]:
 
 
 @lru_cache(maxsize=8)
-def _tokens(text: str) -> list[Word]:
-    return [Word(*found.span(), _plain(found[0]), _roles_of(found)) for found in _TOKEN.finditer(text)]
+def _tokens(text: str) -> list[TimeWord]:
+    return [TimeWord(*found.span(), _plain(found[0]), _roles_of(found)) for found in _TOKEN.finditer(text)]
 
 
 def _roles_of(found: re.Match[str]) -> dict[str, int]:

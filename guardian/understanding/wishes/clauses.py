@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from guardian.understanding.time import When, together
-from guardian.understanding.wishes.tags import Slot, Stance, Tagged
+from guardian.understanding.wishes.tags import Stance, Tagged, WishSlot
 from guardian.understanding.wishes.terms import Meaning
 from policies.values import MAX_EXCEPTIONS, SELECTING, THINNED, WEEKDAYS, Description, Reading, Wish
 
@@ -32,13 +32,13 @@ class _Part:
 
 @dataclass
 class _Clause:
-    first: Slot
+    first: WishSlot
     stance: Stance
     before: str
     after: str = ""
     groups: list[list[list[_Part]]] = field(default_factory=list)
     """Posts of any group are meant. They fit each list in it, and so any part of that list."""
-    times: list[tuple[Slot, When]] = field(default_factory=list)
+    times: list[tuple[WishSlot, When]] = field(default_factory=list)
     exceptions: list[Description] = field(default_factory=list)
     outside: bool = False
 
@@ -80,7 +80,7 @@ def _clauses(tagged: Tagged, meanings: Sequence[Meaning], is_one_theme: Callable
     return clauses
 
 
-def _pointed_at(slot: Slot, earlier: Sequence[_Clause]) -> tuple[Description, ...]:
+def _pointed_at(slot: WishSlot, earlier: Sequence[_Clause]) -> tuple[Description, ...]:
     """A "her" is the last person named. An "it" is the last thing, and adds nothing if the wish is the same."""
     for clause in reversed(earlier):
         found = [posts for posts, _ in _described(clause)]
@@ -94,7 +94,7 @@ def _pointed_at(slot: Slot, earlier: Sequence[_Clause]) -> tuple[Description, ..
 
 
 def _add(
-    clause: _Clause, slot: Slot, gap: str, meaning: Sequence[Description], is_one_theme: Callable[[str, str], bool]
+    clause: _Clause, slot: WishSlot, gap: str, meaning: Sequence[Description], is_one_theme: Callable[[str, str], bool]
 ) -> None:
     last = clause.groups[-1][-1] if clause.groups else []
     if last and slot.link != "listed":

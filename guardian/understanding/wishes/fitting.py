@@ -3,7 +3,7 @@
 import sys
 
 from guardian.models.embeddings import POST_EMBEDDER, SentenceEmbedder
-from guardian.understanding.tagger.fitting import Lesson, fingerprint, fit
+from guardian.understanding.tagger.fitting import TaggedSentence, fingerprint, fit
 from guardian.understanding.tagger.words import Word, words_of
 from guardian.understanding.wishes.markup import drawn
 from guardian.understanding.wishes.tags import NETWORKS, Tagged
@@ -14,7 +14,7 @@ STAKES = {"stance": 3.0, "clause": 0.3, "matter": 0.5}
 """A sentence has few words with a stance, and a wrong one turns it round."""
 
 
-def lesson_of(example: Tagged) -> Lesson:
+def lesson_of(example: Tagged) -> TaggedSentence:
     words = words_of(example.text)
     return words, [_right_tags(example, word) for word in words]
 

@@ -11,14 +11,14 @@ from guardian.understanding.tagger.words import words_of
 from guardian.understanding.wishes.markup import FOLDER
 from guardian.understanding.wishes.tags import FORMS
 from policies.lettering import plain
-from policies.values import Person
+from policies.values import KnownPerson
 
 _LOCALES = "en de es fr it pt nl sv da nb fi pl cs ru uk tr ja zh zh_Hant ko ca el hu ro id vi th ar he hi"
 _WORD_FOR_LANGUAGE = re.compile(r"(?<=[\u3400-\u9fff])[语語文]$")
 _SHORTEST_STEM, _LONGEST_ENDING = 4, 3
 
 
-def people_called(name: str, people: Sequence[Person]) -> list[Person]:
+def people_called(name: str, people: Sequence[KnownPerson]) -> list[KnownPerson]:
     """Those who fit best: by whole name or handle before a part of it, and then those whom the user follows."""
     typed = plain(name).removeprefix("@")
     for parts in (_parts(typed), _parts(typed.removesuffix("s"))):  # As in "Anas boosts".
@@ -28,7 +28,7 @@ def people_called(name: str, people: Sequence[Person]) -> list[Person]:
     return []
 
 
-def _fit(parts: list[str], person: Person) -> int:
+def _fit(parts: list[str], person: KnownPerson) -> int:
     shown, user = _parts(re.sub(r":\w+:", " ", person.name)), _parts(person.handle.partition("@")[0])
     if len(parts) > 1 and "".join(parts) in ("".join(shown), "".join(user)):
         return 2

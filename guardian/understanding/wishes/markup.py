@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import cast
 
 from guardian.understanding.tagger.typists import as_typed
-from guardian.understanding.wishes.tags import ROLES, TAGS, Force, Link, Slot, Stance, Tagged
+from guardian.understanding.wishes.tags import ROLES, TAGS, Force, Link, Stance, Tagged, WishSlot
 
 FOLDER = Path(__file__).parent / "examples"
 _FORCES: dict[str, Force] = {"": "normal", "-": "less", "~": "mild", "!": "absolute"}
@@ -82,7 +82,7 @@ def _from_templates(count: int, seed: int) -> Iterator[Tagged]:
 
 def tagged(marked: str) -> Tagged:
     """From a sentence with its markup, such as `please <fold no {subject golf}>`."""
-    text, slots, clauses, is_for_the_feed = "", list[Slot](), list[tuple[int, int]](), True
+    text, slots, clauses, is_for_the_feed = "", list[WishSlot](), list[tuple[int, int]](), True
     stance, force, role, opened, begun = "bare", _FORCES[""], "", 0, 0
     link: Link = "new"
     for piece in _MARK.split(marked):
@@ -94,7 +94,7 @@ def tagged(marked: str) -> Tagged:
         elif piece == "}":
             if role not in ROLES or stance not in TAGS["stance"]:
                 raise ValueError(f"Unknown markup in {marked!r}")
-            slots.append(Slot(text[begun:], begun, len(text), role, cast(Stance, stance), force, link))
+            slots.append(WishSlot(text[begun:], begun, len(text), role, cast(Stance, stance), force, link))
             link = "narrows"
         elif piece == ">":
             clauses.append((opened, len(text)))

@@ -11,9 +11,9 @@ from guardian.understanding.time import limits_in
 from guardian.understanding.wishes.clauses import WHICH_POSTS, UnclearError, wishes_of
 from guardian.understanding.wishes.lookups import people_called
 from guardian.understanding.wishes.tagging import Tagger
-from guardian.understanding.wishes.tags import NETWORKS, Leaning, Slot, Stance, Tagged
+from guardian.understanding.wishes.tags import NETWORKS, Leaning, Stance, Tagged, WishSlot
 from guardian.understanding.wishes.terms import Glossary
-from policies.values import Choice, Person, Reading, Wish
+from policies.values import Choice, KnownPerson, Reading, Wish
 from policies.wording import meaning_of
 
 _NOT_SURE = "Guardian is not sure what you mean. Is it this?"
@@ -24,7 +24,7 @@ _ONE_THEME, _MUCH_THE_SAME = 0.4, 0.7
 
 
 def read_wishes(
-    text: str, *, now: datetime, embedder: Embedder, people: Sequence[Person] = (), leaning: Leaning | None = None
+    text: str, *, now: datetime, embedder: Embedder, people: Sequence[KnownPerson] = (), leaning: Leaning | None = None
 ) -> list[Wish]:
     """What the sentence asks for. If any of it is in doubt, there is one wish, which does nothing and has a question.
 
@@ -100,7 +100,7 @@ class Reader:
             for one, other in zip(wishes, others, strict=True)
         )
 
-    def _stances(self, clause: Sequence[Slot], slots: Sequence[Slot]) -> list[Stance]:
+    def _stances(self, clause: Sequence[WishSlot], slots: Sequence[WishSlot]) -> list[Stance]:
         """An exception or a concession with no wish beside it gives no direction."""
         stance = clause[0].stance
         has_a_wish = any(each.stance not in ("spare", "granted") for each in slots)
@@ -130,8 +130,8 @@ class Reader:
         return float(self._vectors[one] @ self._vectors[other])
 
 
-def _in_clauses(slots: Sequence[Slot]) -> list[list[Slot]]:
-    clauses: list[list[Slot]] = []
+def _in_clauses(slots: Sequence[WishSlot]) -> list[list[WishSlot]]:
+    clauses: list[list[WishSlot]] = []
     for slot in slots:
         if slot.link == "new":
             clauses.append([])

@@ -12,7 +12,7 @@ from guardian.understanding.tagger.network import Chances
 from guardian.understanding.tagger.words import Word
 from guardian.understanding.time import Limit
 from guardian.understanding.wishes.lookups import may_name_a_form
-from guardian.understanding.wishes.tags import FORMS, ROLES, SAID, TAGS, WHERE, Leaning, Slot, Tagged
+from guardian.understanding.wishes.tags import FORMS, ROLES, SAID, TAGS, WHERE, Leaning, Tagged, WishSlot
 
 DOUBT = 0.35
 """A tag with this chance is not ruled out. Chosen by benchmarks/readings.py."""
@@ -64,13 +64,13 @@ class Tagger:
         return chances
 
     def likeliest(self, chances: Chances) -> Tagged:
-        slots: list[Slot] = []
+        slots: list[WishSlot] = []
         for rows in self._runs(chances):
             start, end = self.words[rows[0]].start, self.words[rows[-1]].end
             role, stance, force = (self._ranked(chances, kind, rows)[0][1] for kind in ("role", "stance", "force"))
             link: Any = TAGS["link"][1 + chances["link"][rows[0], 1:].argmax()]
             link = link if slots and slots[-1].stance == stance else "new"
-            slots.append(Slot(self.text[start:end], start, end, role, stance, force, link))
+            slots.append(WishSlot(self.text[start:end], start, end, role, stance, force, link))
         is_for_the_feed = bool(chances["matter"][:, 0].mean() > 1 / 2)
         return Tagged(self.text, tuple(slots), tuple(self._clauses(chances, slots)), is_for_the_feed)
 
@@ -132,7 +132,7 @@ class Tagger:
                 mean[ROLES.index("name")] *= _ODDS
         return sorted(zip((mean / mean.sum()).tolist(), TAGS[kind], strict=True), reverse=True)
 
-    def _clauses(self, chances: Chances, slots: Sequence[Slot]) -> Iterator[tuple[int, int]]:
+    def _clauses(self, chances: Chances, slots: Sequence[WishSlot]) -> Iterator[tuple[int, int]]:
         """One for each slot that begins a clause."""
         outside, opens, _ = chances["clause"].T
         starts = [

@@ -36,7 +36,7 @@ NETWORKS = Networks(TAGS, Path(__file__).parent)
 
 
 @dataclass(frozen=True)
-class Slot:
+class WishSlot:
     """Some of the user's words, from `start` to `end` in the sentence, and what they are to the wish."""
 
     text: str
@@ -51,7 +51,7 @@ class Slot:
 @dataclass(frozen=True)
 class Tagged:
     text: str
-    slots: tuple[Slot, ...]
+    slots: tuple[WishSlot, ...]
     clauses: tuple[tuple[int, int], ...]
     """Where each starts and ends. Greetings, reasons and asides lie outside them."""
     is_for_the_feed: bool

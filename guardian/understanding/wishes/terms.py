@@ -11,9 +11,9 @@ from guardian.models.types import Embedder
 from guardian.understanding.tagger.words import words_of
 from guardian.understanding.time import Limit, When, meanings_of, together
 from guardian.understanding.wishes.lookups import language_called, people_called
-from guardian.understanding.wishes.tags import FORMS, WHERE, Slot
+from guardian.understanding.wishes.tags import FORMS, WHERE, WishSlot
 from policies.lettering import plain
-from policies.values import Description, Form, Person
+from policies.values import Description, Form, KnownPerson
 
 _CANNOT = (
     "Guardian cannot do this: “{}” is beyond it. It only folds and raises posts, by their subject, tone, words, kind, "
@@ -35,8 +35,8 @@ Meaning = tuple[Description, ...] | When
 
 
 @dataclass(frozen=True)
-class Term:
-    slot: Slot
+class WishTerm:
+    slot: WishSlot
     meanings: tuple[Meaning, ...]
     """With no question, there is one."""
     question: str = ""
@@ -44,23 +44,23 @@ class Term:
 
 @dataclass(frozen=True)
 class Glossary:
-    people: Sequence[Person]
+    people: Sequence[KnownPerson]
     limits: Sequence[Limit]
     embedder: Embedder
     now: datetime
 
-    def term(self, slot: Slot, *, stands_alone: bool) -> Term:
+    def term(self, slot: WishSlot, *, stands_alone: bool) -> WishTerm:
         """A slot stands alone if nothing else in its clause says which posts are meant."""
         shape = words_of(slot.text)[0].shape
         text = slot.text[1:-1].strip() if shape == "quote" else slot.text
         if slot.role == "time":
             return self._time(slot)
         if slot.role == "beyond":
-            return Term(slot, self._nearest(slot) if stands_alone else ((),), _CANNOT.format(text))
+            return WishTerm(slot, self._nearest(slot) if stands_alone else ((),), _CANNOT.format(text))
         if slot.role == "language":
             code = language_called(text)
             question = f"Which languages are “{text}”? Name them, as in “only English and German”."
-            return _sure(slot, Description(languages=(code,))) if code else Term(slot, (), question)
+            return _sure(slot, Description(languages=(code,))) if code else WishTerm(slot, (), question)
         if slot.role in WHERE or (shape == "handle" and re.fullmatch(r"@[^@]+\.[^@]+", text)):
             return self._place(slot, text)
         if slot.role in ("person", "author", "name"):
@@ -77,7 +77,7 @@ class Glossary:
         }
         return _sure(slot, *plainly.get(slot.role, []))
 
-    def _person(self, slot: Slot, name: str, *, is_a_handle: bool) -> Term:
+    def _person(self, slot: WishSlot, name: str, *, is_a_handle: bool) -> WishTerm:
         if is_a_handle and "@" in name[1:]:
             return _sure(slot, Description(people=(name.lower().removeprefix("@"),)))
         handles = [each.handle for each in people_called(name, self.people)]
@@ -86,15 +86,15 @@ class Glossary:
             handles = [each for each in handles if each.partition("@")[0] == user] or [user]
         found = tuple((Description(people=(handle,)),) for handle in handles)
         if len(found) > 1:
-            return Term(slot, found, f"Which “{name}” do you mean?")
+            return WishTerm(slot, found, f"Which “{name}” do you mean?")
         if found or slot.role == "name":
-            return Term(slot, found or ((_named(name),),))
+            return WishTerm(slot, found or ((_named(name),),))
         question = (
             f"Who is “{name}”? Nobody whom you follow has that name. Give their handle, as in @ana@example.social."
         )
-        return Term(slot, ((_named(name),),), question)
+        return WishTerm(slot, ((_named(name),),), question)
 
-    def _place(self, slot: Slot, text: str) -> Term:
+    def _place(self, slot: WishSlot, text: str) -> WishTerm:
         host = re.sub(r"^(@|https?://)?(www\.|the )?|/.*|\s", "", plain(text))
         site, server = Description(sites=(host,)), Description(people=(f"*@{host}",))
         if slot.role == "site" or "." not in host:
@@ -103,7 +103,7 @@ class Glossary:
             return _sure(slot, server)
         return _sure(slot, site, server)
 
-    def _time(self, slot: Slot) -> Term:
+    def _time(self, slot: WishSlot) -> WishTerm:
         limits = [each for each in self.limits if each.start < slot.end and slot.start < each.end]
         unread = [
             word
@@ -116,18 +116,18 @@ class Glossary:
             whens, unread = alone, []
         if not whens or any(len(word.text) >= _SHORTEST_TELLING_WORD for word in unread):
             question = f"When is “{slot.text}”? Guardian needs dates, weekdays or hours, as in “until Friday”."
-            return Term(slot, whens or (When(),), question)
-        return Term(slot, whens, f"What does “{slot.text}” mean here?" * (len(whens) > 1))
+            return WishTerm(slot, whens or (When(),), question)
+        return WishTerm(slot, whens, f"What does “{slot.text}” mean here?" * (len(whens) > 1))
 
-    def _nearest(self, slot: Slot) -> tuple[Meaning, ...]:
+    def _nearest(self, slot: WishSlot) -> tuple[Meaning, ...]:
         if slot.stance != "fold":
             return ()
         asked, *offers = self.embedder.embed([slot.text, *_NEAREST])
         return ((max(zip(offers, _NEAREST.values(), strict=True), key=lambda each: each[0] @ asked)[1],),)
 
 
-def _sure(slot: Slot, *descriptions: Description) -> Term:
-    return Term(slot, (descriptions,))
+def _sure(slot: WishSlot, *descriptions: Description) -> WishTerm:
+    return WishTerm(slot, (descriptions,))
 
 
 def _named(name: str) -> Description:

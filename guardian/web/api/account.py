@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from connectors.mastodon.scopes import SCOPES, Permission
 from connectors.mastodon.signin import PASTED_CODE
 from connectors.mastodon.timeline import SourceKind
-from guardian.feed.account import Identity
+from guardian.feed.account import AccountSummary
 from guardian.feed.marker import Marker, home_marker
 from guardian.feed.sync import SyncResult
 from guardian.web.access import App
@@ -67,7 +67,7 @@ def get_account(app: App) -> Connection:
 
 
 @router.put("/account")
-def connect(app: App, body: PastedToken) -> Identity:
+def connect(app: App, body: PastedToken) -> AccountSummary:
     return app.accounts.connect(body.server, body.access_token)
 
 
@@ -79,7 +79,7 @@ def begin_sign_in(app: App, request: Request, body: NewSignIn) -> SignIn:
 
 
 @router.post("/account/sign-ins/{state}")
-def finish_sign_in(app: App, state: str, body: SignInCode) -> Identity:
+def finish_sign_in(app: App, state: str, body: SignInCode) -> AccountSummary:
     return app.accounts.finish_sign_in(state, body.code)
 
 

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from guardian.companion.acquaintance import Beliefs, Draft, Onboarding
+from guardian.companion.acquaintance import Beliefs, Introduction, Onboarding
 from guardian.feed.values import MAX_VALUES
 from guardian.web.access import App
 from guardian.web.api.shapes import Body, Listing, Words
@@ -32,7 +32,7 @@ def get_onboarding(app: App) -> Onboarding:
 
 
 @router.post("/onboarding/draft")
-def draft_from_answers(app: App, body: Answers) -> Draft:
+def draft_from_answers(app: App, body: Answers) -> Introduction:
     """Stores nothing."""
     return app.acquaintance.draft({"about": body.about, "more": body.more, "less": body.less, "wish": body.wish})
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Path
 from pydantic import BaseModel, Field
 
 from guardian.feed.briefing import glance, parts
-from guardian.feed.briefing.following import MOST_DAYS, USUAL_DAYS, Stance, value_on
+from guardian.feed.briefing.following import MOST_DAYS, USUAL_DAYS, StoryStance, value_on
 from guardian.feed.offered import Offered, cursor_of
 from guardian.feed.place import Marking
 from guardian.web.access import App
@@ -80,7 +80,7 @@ class Briefing(BaseModel):
     folded: int
     pending: bool = Field(description="Posts are still being judged or sorted, so it will change.")
     note: str = Field(description="Why `needs_answer` may be wrong, and the fix.")
-    parts: dict[glance.Part, Part]
+    parts: dict[glance.BriefingPart, Part]
     counted: dict[str, Counted] = Field(description="For each part, for `rest`, and for `all`.")
     last_id: int
 
@@ -147,7 +147,7 @@ def open_story(app: App, post_id: str) -> Story:
 
 
 @router.put("/briefing/stories/{post_id}/{stance}")
-def follow_or_mute(app: App, post_id: str, stance: Stance, body: Span | None = None) -> Value:
+def follow_or_mute(app: App, post_id: str, stance: StoryStance, body: Span | None = None) -> Value:
     """Makes a value that ends by itself. To stop sooner, remove the value."""
     days = body.days if body else USUAL_DAYS
     return described(app, app.following.take(app.glancer.story_with(post_id), stance, days))

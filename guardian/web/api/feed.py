@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from guardian.feed.corrections import Outcome
+from guardian.feed.corrections import AcceptedProposal
 from guardian.feed.marker import home_marker
 from guardian.feed.offered import Offered
 from guardian.feed.place import Place
@@ -16,7 +16,7 @@ from guardian.store.proposals import Proposal
 from guardian.web.access import App
 from guardian.web.api.shapes import Body, Limit, Listing, Paging, Post, ShortText
 from guardian.web.asking import Ask
-from policies.verdicts import Action, Correction, CorrectionAction
+from policies.verdicts import Correction, CorrectionAction, VerdictAction
 from policies.words import counted
 
 router = APIRouter(tags=["feed"])
@@ -52,12 +52,12 @@ class Followed(BaseModel):
     correction: Correction
     similar: list[Post]
     proposal: Proposal | None
-    value: Outcome | None
+    value: AcceptedProposal | None
 
 
 @dataclass(frozen=True)
 class Actions:
-    actions: dict[str, Action]
+    actions: dict[str, VerdictAction]
     pending: bool
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from connectors.errors import NotFoundError
 from guardian.speech import scripts
-from guardian.speech.faculties import Faculty, SpeechModel
+from guardian.speech.faculties import SpeechModel, SpeechTask
 from guardian.web.access import App
 from guardian.web.api.log import get_output
 from guardian.web.api.shapes import Day
@@ -35,12 +35,12 @@ async def transcribe(app: App, request: Request) -> Transcription:
 
 
 @router.get("/speech-models/{faculty}")
-def get_speech_model(app: App, faculty: Faculty) -> SpeechModel:
+def get_speech_model(app: App, faculty: SpeechTask) -> SpeechModel:
     return app.speech.model_for(faculty)
 
 
 @router.put("/speech-models/{faculty}")
-def fetch_speech_model(app: App, faculty: Faculty) -> SpeechModel:
+def fetch_speech_model(app: App, faculty: SpeechTask) -> SpeechModel:
     """Downloads it now, as its first use would. `/status` has the progress."""
     app.speech.fetch(faculty)
     return app.speech.model_for(faculty)

@@ -13,7 +13,7 @@ from guardian.web.api.shapes import Body, Listing, Paging, Post
 from policies import values
 from policies.conflicts import contradictions
 from policies.values import Reading, ValueAction
-from policies.verdicts import Action
+from policies.verdicts import VerdictAction
 from policies.wording import meaning_of
 
 router = APIRouter(tags=["values"])
@@ -86,7 +86,7 @@ class Draft(ValueChange):
 
 @dataclass(frozen=True)
 class Flip:
-    was: Action
+    was: VerdictAction
     post: Post
     """With the verdict that it would get."""
 

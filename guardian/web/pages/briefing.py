@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from guardian.feed.briefing.glance import Part
+from guardian.feed.briefing.glance import BriefingPart
 from guardian.feed.offered import Offered
 from guardian.web.access import App
 from guardian.web.api.shapes import Paging, ShortText
@@ -30,7 +30,7 @@ def opened(
 
 
 @router.get("/briefing/{part}")
-def more(request: Request, app: App, part: Part, skip: Annotated[int, Query(ge=0, le=10**6)] = 0) -> Response:
+def more(request: Request, app: App, part: BriefingPart, skip: Annotated[int, Query(ge=0, le=10**6)] = 0) -> Response:
     glance = app.glancer.glance()
     return page(request, app, "briefing_more", glance=glance, part=part, skip=skip, upto=skip + _OPENED_AT_ONCE)
 

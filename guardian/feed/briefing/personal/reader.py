@@ -17,7 +17,7 @@ from guardian.feed.briefing.parts import PersonalKind
 from guardian.feed.gists import Gists
 from guardian.feed.judge.passages import for_models
 from guardian.models.embeddings import MEMORY_EMBEDDER, POST_EMBEDDER
-from guardian.models.signs import Space
+from guardian.models.signs import ExampleSpace
 from guardian.models.types import Floats
 
 EMBEDDERS = (POST_EMBEDDER, MEMORY_EMBEDDER)
@@ -28,7 +28,7 @@ FOUND_ABOVE: dict[PersonalKind, float] = {"news": 0.2, "help": 0.3, "question": 
 
 
 @dataclass(frozen=True)
-class Finding:
+class PersonalMatch:
     post_id: str
     kind: PersonalKind
     margin: float
@@ -37,14 +37,16 @@ class Finding:
 
 @dataclass(frozen=True)
 class Head:
-    multilingual: Space
-    english: Space
+    multilingual: ExampleSpace
+    english: ExampleSpace
     weights: Floats
     """A row for each example, and a column for each of KINDS."""
 
     @classmethod
     def unpacked(cls, saved: Mapping[str, Floats]) -> "Head":
-        return cls(Space.unpacked(saved, "multilingual"), Space.unpacked(saved, "english"), saved["weights"])
+        return cls(
+            ExampleSpace.unpacked(saved, "multilingual"), ExampleSpace.unpacked(saved, "english"), saved["weights"]
+        )
 
     def margins(self, gists: Gists) -> Floats:
         """From -1, so a post that is like no example is none."""
@@ -52,17 +54,17 @@ class Head:
         return alike @ self.weights - 1
 
 
-def findings_in(posts: Mapping[str, Post], gists: Gists) -> list[Finding]:
+def findings_in(posts: Mapping[str, Post], gists: Gists) -> list[PersonalMatch]:
     """Takes posts by id, and gists from EMBEDDERS."""
     own = gists.of(list(posts))
     found = findings_by(_shipped(), own) if own.rows else []
     return [each for each in found if _speaks_for_itself(posts[each.post_id])]
 
 
-def findings_by(head: Head, gists: Gists) -> list[Finding]:
+def findings_by(head: Head, gists: Gists) -> list[PersonalMatch]:
     margins = head.margins(gists)
     best = zip(gists.rows, margins.argmax(axis=1).tolist(), margins.max(axis=1).tolist(), strict=True)
-    return [Finding(key, KINDS[kind], margin) for key, kind, margin in best if margin > FOUND_ABOVE[KINDS[kind]]]
+    return [PersonalMatch(key, KINDS[kind], margin) for key, kind, margin in best if margin > FOUND_ABOVE[KINDS[kind]]]
 
 
 def _speaks_for_itself(post: Post) -> bool:

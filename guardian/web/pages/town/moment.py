@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from guardian.town.chronicle import Chronicle, Life, Plan, Recollection, Stay
+from guardian.town.chronicle import Chronicle, Life, Recollection, ResidentPlan, Stay
 from guardian.town.hours import DAY, STEP, WAKING, midnight_before
 from guardian.town.report import Knower, Spread, report_on
-from guardian.town.towns import State
+from guardian.town.towns import TownState
 from guardian.town.view import Run
 
 
@@ -62,7 +62,7 @@ class Moment:
                 found[each.source].append(each)
         return found
 
-    def plans(self, name: str) -> list[Plan]:
+    def plans(self, name: str) -> list[ResidentPlan]:
         """Of the day, the latest first."""
         since = midnight_before(self.minute)
         return [each for each in reversed(self.life(name).plans) if since <= each.minute <= self.minute]
@@ -76,7 +76,7 @@ class Moment:
         return dict(pairs) | {listener: teller for teller, listener in pairs}
 
 
-def opening_minute(chronicle: Chronicle, state: State) -> int:
+def opening_minute(chronicle: Chronicle, state: TownState) -> int:
     """A town that is done opens on the first day's half hour with the most talk, and any other on its latest."""
     talks = Counter(each.minute for each in chronicle.talks if each.minute < DAY)
     return max(talks, key=talks.__getitem__, default=WAKING) if state == "done" else chronicle.minute
