@@ -46,8 +46,8 @@ class Embedder(Protocol):
 class PictureEmbedder(Protocol):
     name: str
 
-    def embed_picture(self, picture: Pixels) -> Floats:
-        """Of length 1."""
+    def embed_pictures(self, pictures: Sequence[Pixels]) -> Floats:
+        """One row of length 1 for each."""
         ...
 
     def embed_phrases(self, phrases: Sequence[str]) -> Floats:

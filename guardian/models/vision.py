@@ -25,11 +25,10 @@ class SiglipEmbedder:
         self._for_phrases = LazyModel(name, find, _load_for_phrases, _PHRASES_IDLE_SECONDS)
         self._one_half = threading.Lock()
 
-    def embed_picture(self, picture: Pixels) -> Floats:
+    def embed_pictures(self, pictures: Sequence[Pixels]) -> Floats:
         with self._using(self._for_pictures, instead_of=self._for_phrases) as (prepare, model):
-            given = prepare(images=picture, input_data_format="channels_last", return_tensors="pt")
-            vector: Floats = _unit(model(**given))[0]
-        return vector
+            given = prepare(images=list(pictures), input_data_format="channels_last", return_tensors="pt")
+            return _unit(model(**given))
 
     def embed_phrases(self, phrases: Sequence[str]) -> Floats:
         with self._using(self._for_phrases, instead_of=self._for_pictures) as (tokenizer, model):

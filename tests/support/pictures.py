@@ -66,7 +66,10 @@ class ToldEmbedder:
     def __init__(self):
         self.pictures, self.phrases = [], []
 
-    def embed_picture(self, picture):
+    def embed_pictures(self, pictures):
+        return np.array(list(map(self._embed, pictures)))
+
+    def _embed(self, picture):
         thing, scene, words, clearly = _told(picture)
         self.pictures.append(thing)
         photo = 0 if words else 0.06 * _axis("a photo.")

@@ -1,7 +1,7 @@
 """Looks at the pictures that wait, a few at a time. What is kept of one is a vector and any words that it holds."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -16,7 +16,7 @@ from guardian.models.types import Eyes, Floats, Pixels
 from guardian.store import Store
 from guardian.store.work import Task
 
-AT_ONCE = 8
+AT_ONCE, _EMBEDDED_TOGETHER = 8, 4
 _MAY_HOLD_WORDS = -0.02
 _STEP_SECONDS = 6
 
@@ -27,21 +27,20 @@ class Looker:
         self._phrases = Phrases(store.pictures, eyes.embedder)
         self.judge = PictureJudge(store, eyes.embedder, self._phrases)
         self._fetched: dict[str, bytes] = {}
+        self._vectors: dict[str, Floats] = {}
 
     def step(self, tasks: Sequence[Task], is_wanted_elsewhere: Callable[[], bool] = lambda: False) -> Sequence[Task]:
         """For the worker. It stops between two pictures when the processor is wanted elsewhere."""
         origins = self._origins()
         due = self._rows.due(self._clock.now() - timedelta(days=1), AT_ONCE) if origins else []
         fetched = self._fetched = {url: self._fetched[url] for url in due if url in self._fetched}
+        self._vectors = {url: self._vectors[url] for url in fetched if url in self._vectors}
         known = {url: seen for url in due if (seen := self._seen_before(url))}
         fetched |= self._fetch([url for url in due if url not in fetched and url not in known], origins)
         began = time.monotonic()
         try:
-            for url in list(fetched):
-                try:
-                    known[url] = self._look_at(pixels_of(fetched[url]))
-                except PictureError as error:
-                    self._rows.note_fault(url, error.fault)
+            for url, picture, vector in self._embedded(fetched):
+                known[url] = vector, self._words_in(picture, vector)
                 del fetched[url]
                 if is_wanted_elsewhere() or time.monotonic() - began > _STEP_SECONDS:
                     break
@@ -71,12 +70,26 @@ class Looker:
                 self._rows.put_off(origin)
         return fetched
 
-    def _look_at(self, picture: Pixels) -> tuple[Floats, str]:
-        vector = self._eyes.embedder.embed_picture(picture)
+    def _embedded(self, fetched: dict[str, bytes]) -> Iterator[tuple[str, Pixels, Floats]]:
+        """A few together, which is quicker. The vectors wait here if the step ends before their turn."""
+        urls, vectors = list(fetched), self._vectors
+        for start in range(0, len(urls), _EMBEDDED_TOGETHER):
+            pictures = {}
+            for url in urls[start : start + _EMBEDDED_TOGETHER]:
+                try:
+                    pictures[url] = pixels_of(fetched[url])
+                except PictureError as error:
+                    self._rows.note_fault(url, error.fault)
+                    del fetched[url]
+            if new := [url for url in pictures if url not in vectors]:
+                vectors |= zip(new, self._eyes.embedder.embed_pictures([pictures[url] for url in new]), strict=True)
+            yield from ((url, picture, vectors[url]) for url, picture in pictures.items())
+
+    def _words_in(self, picture: Pixels, vector: Floats) -> str:
         if self._phrases.wordiness(vector) < _MAY_HOLD_WORDS:
-            return vector, ""
+            return ""
         words = " ".join(printable(" ".join(self._eyes.reader.lines_in(picture))).split())
-        return vector, words[:MAX_PICTURE_WORDS_LENGTH] if sum(map(str.isalpha, words)) > 1 else ""
+        return words[:MAX_PICTURE_WORDS_LENGTH] if sum(map(str.isalpha, words)) > 1 else ""
 
     def _save(self, seen: dict[str, tuple[Floats, str]]) -> None:
         store = self._store

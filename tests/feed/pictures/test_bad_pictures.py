@@ -98,7 +98,7 @@ def test_without_its_model_words_are_still_judged_and_the_status_says_why_pictur
 
     fold("snakes")
     with monkeypatch.context() as offline:
-        offline.setattr(eyes.embedder, "embed_picture", missing)
+        offline.setattr(eyes.embedder, "embed_pictures", missing)
         ids = [post(picture_of("snakes"), settled=False), post(text="Snakes", settled=False)]
         while app.worker.step():
             pass

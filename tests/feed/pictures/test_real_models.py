@@ -27,4 +27,4 @@ def test_a_subject_is_seen_in_another_language_and_only_a_screenshot_has_words(a
 def test_a_blank_picture_of_any_shape_has_a_vector_and_no_words(eyes, size):
     pixels = pixels_of(as_file(Image.new("LA", size)))
     assert eyes.reader.lines_in(pixels) == []
-    assert (eyes.embedder.embed_picture(pixels) ** 2).sum() == pytest.approx(1, abs=1e-3)
+    assert (eyes.embedder.embed_pictures([pixels]) ** 2).sum() == pytest.approx(1, abs=1e-3)

@@ -69,7 +69,7 @@ def _see_a_picture(app):
     url, pictures = f"{ME.server}/files/1.png", app.store.pictures
     [post_id] = receive(app, make_post("Look", media=(Media("image", "", url, url),)))
     settle(app)
-    pictures.note_seen(url, app.models.eyes.embedder.embed_picture(pixels_of(picture_of("stalls"))))
+    pictures.note_seen(url, app.models.eyes.embedder.embed_pictures([pixels_of(picture_of("stalls"))])[0])
     app.store.posts.add_words(post_id, url, "Market on Sunday", keep_scores_of=())
     app.store.work.add("pictures")
     settle(app)
