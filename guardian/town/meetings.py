@@ -16,6 +16,7 @@ _WITH_NEWS, _WITH_NONE = 0.6, 0.04
 """The chance that two who are paired for half an hour talk."""
 _LINES = 3
 _STAGE_DIRECTION = re.compile(r"\([^)]*\)|\[[^]]*]|\*[^*]*\*")
+_IN_QUOTES = re.compile(r'["“]([^"“”]*)(?:["”]|$)')
 _A_REMARK = 2
 
 
@@ -33,8 +34,9 @@ def hold_meetings(present: Sequence[Resident], world: World) -> None:
 
 
 def spoken(text: str) -> str:
-    """Without the quotation marks and stage directions that a model adds."""
-    return " ".join(_STAGE_DIRECTION.sub("", text).split()).strip('"“”* ')
+    """Without the quotation marks, stage directions and narration that a model adds."""
+    words = " ".join(_STAGE_DIRECTION.sub("", text).split()).strip("* ")
+    return " ".join(_IN_QUOTES.findall(words)) if words.startswith(('"', "“")) else words
 
 
 def topic_in_words(topic: Recollection, world: World) -> str:

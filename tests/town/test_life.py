@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 
 from guardian.town.hours import DAY
+from guardian.town.meetings import spoken
 from tests.support.towns import HAMLET
 
 
@@ -94,3 +95,15 @@ def test_a_seed_gives_one_history(towns):
         return chronicle["talks"], chronicle["posts"]
 
     assert history(5) == history(5) != history(6)
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ('(sighing) "Not again." She turns away. "Go home', "Not again. Go home"),
+        ("“Hello, Bo!” *waves*", "Hello, Bo!"),
+        ('Ada calls it "the comet"', 'Ada calls it "the comet"'),
+    ],
+)
+def test_only_what_is_said_aloud_is_heard(written, said):
+    assert spoken(written) == said
