@@ -45,8 +45,8 @@ class Material:
 @dataclass(frozen=True)
 class Outline:
     aim: str
-    blocks: list[tuple[str, str]]
-    """A place and an activity for each part of the day."""
+    blocks: list[tuple[str, str] | None]
+    """A place and an activity for each part of the day, or None for one that was left open."""
     written: Generated
 
 
@@ -79,14 +79,16 @@ class Planning:
         about = self._voice.identity.about
         prompt = render("outline", parts=parts, places=places, about=about, setting=setting, **vars(material))
 
-        def blocks_in(text: str) -> list[tuple[str, str]]:
-            return [block for part in parts if (block := _block(_after(part, text), places))]
+        def blocks_in(text: str) -> list[tuple[str, str] | None]:
+            return [_block(_after(part, text), places) for part in parts]
 
         def fault_in(text: str) -> str | None:
-            return None if len(blocks_in(text)) == len(parts) else "it lacks a known place for some part of the day"
+            is_mostly_placed = 2 * blocks_in(text).count(None) < len(parts)
+            return None if is_mostly_placed else "it lacks a known place for half of the day or more"
 
         def is_whole(text: str) -> bool:
-            return text.endswith("\n") and bool(_after(parts[-1], text))
+            has_run_on = len([each for each in text.splitlines() if each.strip()]) > len(parts) + 2
+            return has_run_on or (text.endswith("\n") and bool(_after(parts[-1], text)))
 
         written = self._voice.lines("plan", prompt, material.sources, 30 + 25 * len(parts), fault_in, is_whole)
         return Outline(_after("Aim", written.text), blocks_in(written.text), written) if written else None

@@ -89,10 +89,13 @@ class Routine:
         return outline is not None
 
     def _adopt(self, resident: Resident, outline: Outline, parts: Sequence[PartOfDay], weighed: list[int]) -> None:
-        blocks = [
-            ResidentBlock(part=part.name, place=resident.person.home if place == _HOME else place, doing=doing)
-            for part, (place, doing) in zip(parts, outline.blocks, strict=True)
-        ]
+        def block(part: PartOfDay, planned: tuple[str, str] | None) -> ResidentBlock:
+            if planned is None:
+                return self._unplanned(resident, part)
+            place, doing = planned
+            return ResidentBlock(part=part.name, place=resident.person.home if place == _HOME else place, doing=doing)
+
+        blocks = list(map(block, parts, outline.blocks))
         plan = ResidentPlan(
             minute=self._world.minute, aim=outline.aim, blocks=blocks, weighed=weighed, **as_in(outline.written)
         )

@@ -37,6 +37,7 @@ def test_no_second_path_to_a_language_model_exists():
         "guardian/models/generate.py",
         "guardian/models/backends/embedded.py",
         "guardian/models/backends/ollama.py",
+        "guardian/models/hearing.py",  # Whisper, which takes sound and no prompt.
     }
 
 

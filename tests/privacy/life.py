@@ -23,6 +23,8 @@ _LISTED_AT = {
     "import_id": "/memory-imports",
 }
 _QUERIES = ("", "format=markdown", "show=all", "show=folded")
+_KEPT_APART = "/town|/speech-models"
+"""Towns never open the record, which tests/town shows."""
 _NOT_OF_THE_RECORD = ("/doctor", "/settings/health", "/export")
 
 
@@ -106,7 +108,7 @@ class Life:
         }
         paths = []
         for path, methods in self.http.get("/openapi.json").json()["paths"].items():
-            if "get" in methods and not path.endswith(_NOT_OF_THE_RECORD):
+            if "get" in methods and not path.endswith(_NOT_OF_THE_RECORD) and not re.search(_KEPT_APART, path):
                 takes = {each["name"] for each in methods["get"].get("parameters", ())}
                 queries = [each for each in _QUERIES if not each or each.partition("=")[0] in takes]
                 queries += [f"q={word}" for word in searched if "q" in takes]
@@ -123,7 +125,8 @@ class Life:
                 each["href"] for text in read.values() for each in BeautifulSoup(text, "html.parser")("a", href=True)
             )
             inside = {each.partition("#")[0] for each in links if re.fullmatch(r"/(?!api/)[^?]*(\?show=\w+)?", each)}
-            waiting = inside - pages.keys() - set(_NOT_OF_THE_RECORD)
+            waiting = {each for each in inside if not re.search(_KEPT_APART, each)}
+            waiting -= {*pages, *_NOT_OF_THE_RECORD}
         return pages
 
     def _read(self, paths):

@@ -107,3 +107,9 @@ def test_a_seed_gives_one_history(towns):
 )
 def test_only_what_is_said_aloud_is_heard(written, said):
     assert spoken(written) == said
+
+
+def test_a_part_of_the_day_that_is_left_open_costs_only_that_part(towns, model):
+    model.reply_to = lambda _: "Morning: Inn - tea\nMidday: None\nAfternoon: Inn - darts\nEvening: Home - bed"
+    [plan] = towns.chronicle(towns.lived(toml=HAMLET))["lives"]["Bo"]["plans"]
+    assert [each["place"] for each in plan["blocks"]] == ["Inn", "Mill", "Inn", "Hut"]
