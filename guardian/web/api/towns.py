@@ -152,8 +152,9 @@ def remove_town(towns: AllTowns, town: OneTown) -> None:
 
 
 @router.post("/towns/{town_id}/visits")
-def visit(app: App, towns: AllTowns, town: OneTown, body: NewVisit) -> Visit:
+def visit(app: App, towns: AllTowns, town_id: str, body: NewVisit) -> Visit:
     """A whisper becomes the resident's memory at the town's next step."""
+    town = towns.get(town_id)
     with app.worker.giving_way():
         chronicle = towns.chronicle(town, body.run)
         return Visitor(town, towns.host).visit(body.kind, chronicle, body.run, body.resident, body.words, body.minute)
