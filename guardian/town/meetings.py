@@ -7,7 +7,7 @@ from guardian.models.prompting import render
 from guardian.store.lineage import link
 from guardian.town.chronicle import EVERYONE, Line, Recollection, Talk, as_in
 from guardian.town.hours import moment_of
-from guardian.town.resident import WORTH_TELLING, Resident, as_passed_on
+from guardian.town.resident import A_REMARK, WORTH_TELLING, Resident, as_passed_on
 from guardian.town.world import World
 from guardian.understanding.time import retold
 from policies.lettering import plain
@@ -17,7 +17,6 @@ _WITH_NEWS, _WITH_NONE = 0.6, 0.04
 _LINES = 3
 _STAGE_DIRECTION = re.compile(r"\([^)]*\)|\[[^]]*]|\*[^*]*\*")
 _IN_QUOTES = re.compile(r'["“]([^"“”]*)(?:["”]|$)')
-_A_REMARK = 2
 
 
 def hold_meetings(present: Sequence[Resident], world: World) -> None:
@@ -80,9 +79,9 @@ def _talk(teller: Resident, listener: Resident, topic: Recollection, world: Worl
     told = lines[0].text
     importance, subject = as_passed_on(topic, told, world)
     listener.remember("heard", told, importance, other=teller.name, subject=subject, written=written)
-    listener.remember("answered", lines[1].text, _A_REMARK, other=teller.name, subject=subject, written=written)
-    teller.remember("said", told, _A_REMARK, other=listener.name, subject=topic.subject, written=written)
-    teller.remember("heard", lines[1].text, _A_REMARK, other=listener.name, subject=topic.subject, written=written)
+    listener.remember("answered", lines[1].text, A_REMARK, other=teller.name, subject=subject, written=written)
+    teller.remember("said", told, A_REMARK, other=listener.name, subject=topic.subject, written=written)
+    teller.remember("heard", lines[1].text, A_REMARK, other=listener.name, subject=topic.subject, written=written)
 
 
 def _lines_in(text: str, names: Sequence[str]) -> list[Line]:

@@ -44,9 +44,6 @@ class Narrator:
     def prepare(self) -> None:
         self._model.prepare()
 
-    def write(self, request: Request, fault_in: Callable[[str], str | None]) -> Generated | None:
-        return self.write_counting(request, fault_in)[0]
-
     def write_counting(self, request: Request, fault_in: Callable[[str], str | None]) -> tuple[Generated | None, int]:
         """With the number of tries. Kept replies make resuming quick, and runs differ only where their prompts do."""
         db, key = self._log.db, "reply " + text_hash(repr(list(request.messages)))

@@ -19,7 +19,7 @@ from policies.memories import Memory, MemoryKind
 from policies.words import stems
 
 CALLS_A_DAY = 12
-WORTH_TELLING = 5
+WORTH_TELLING, A_REMARK = 5, 2
 _KINDS: dict[Origin, MemoryKind] = {
     "saw": "observation",
     "said": "reply",

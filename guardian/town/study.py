@@ -10,6 +10,8 @@ from guardian.town.scenario import Scenario
 from policies.disclosure import Generated
 from policies.values import Value
 
+VisitKind = Literal["interview", "whisper"]
+
 
 class Rehearsal(BaseModel):
     rule: list[Value] | None
@@ -49,7 +51,7 @@ class Progress(BaseModel):
 
 
 class Visit(BaseModel):
-    kind: Literal["interview", "whisper"]
+    kind: VisitKind
     run: int
     resident: str
     minute: int

@@ -5,7 +5,7 @@ from guardian.store.lineage import link
 from guardian.town.chronicle import EVERYONE, TownPost, as_in
 from guardian.town.hours import DAY, HOMING, PARTS, STEP, WAKING
 from guardian.town.meetings import spoken, topic_in_words
-from guardian.town.resident import WORTH_TELLING, Resident, as_passed_on
+from guardian.town.resident import A_REMARK, WORTH_TELLING, Resident, as_passed_on
 from guardian.town.rule import Rule
 from guardian.town.world import World
 
@@ -14,7 +14,6 @@ _WITH_NEWS, _WITH_NONE = 0.6, 0.25
 _LOOKS_A_DAY, _READ_AT_A_LOOK = 3, 4
 _SHORTEST, _ENOUGH, _LONGEST = 3, 25, 60
 """Words in a post."""
-_A_REMARK = 2
 
 
 class Timeline:
@@ -42,7 +41,7 @@ class Timeline:
             importance, subject = as_passed_on(topic, text, world)
             said = {"author": resident.name, "text": text, "importance": importance, "subject": subject}
             self._posts.append(TownPost(id=len(self._posts), minute=world.minute, **said | as_in(written)))
-            resident.remember("said", text, _A_REMARK, other=EVERYONE, subject=topic.subject, written=written)
+            resident.remember("said", text, A_REMARK, other=EVERYONE, subject=topic.subject, written=written)
 
     def read(self, resident: Resident) -> None:
         """The newest few from those they follow. Under the rule, raised posts come first and folded ones are unread."""

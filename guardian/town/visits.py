@@ -2,7 +2,6 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal
 
 from connectors.errors import InputError, NotFoundError, UnavailableError
 from guardian.limits import checked_text
@@ -13,14 +12,13 @@ from guardian.town.host import Host
 from guardian.town.narrator import Manners, Narrator, as_fiction
 from guardian.town.resident import Resident
 from guardian.town.simulation import OWN_NEWS
-from guardian.town.study import Visit
+from guardian.town.study import Visit, VisitKind
 from guardian.town.world import World
 from policies.disclosure import Generated
 from policies.identity import asks_if_human
 from policies.lettering import plain
 
 MAX_VISIT_LENGTH = 300
-VisitKind = Literal["interview", "whisper"]
 _NOT_REAL = "No. {name} is a character in a simulation, and an AI on your computer writes every word."
 
 

@@ -188,15 +188,19 @@ def answered_post(life, word):
     life.sync()
 
 
-@text
-def quoted_post(life, word):
-    status_id, _ = life.publish(f"Herons {word} herons")
+def _quoted_then_deleted(life, status_id, comment):
     quote = {"state": "accepted", "quoted_status": life.server.statuses[status_id]}
-    life.publish("Look, herons", quote=quote)
+    life.publish(comment, quote=quote)
     yield
     life.server.delete(status_id)
     quote.update(state="deleted", quoted_status=None)
     life.sync()
+
+
+@text
+def quoted_post(life, word):
+    status_id, _ = life.publish(f"Herons {word} herons")
+    yield from _quoted_then_deleted(life, status_id, "Look, herons")
 
 
 @text
@@ -221,12 +225,7 @@ def summarised_story(life, word):
 @text
 def words_in_a_quoted_picture(life, word):
     status_id, _ = life.publish("Look", media_attachments=[attach(life.server, screenshot_of(f"Herons {word} herons"))])
-    quote = {"state": "accepted", "quoted_status": life.server.statuses[status_id]}
-    life.publish("See", quote=quote)
-    yield
-    life.server.delete(status_id)
-    quote.update(state="deleted", quoted_status=None)
-    life.sync()
+    yield from _quoted_then_deleted(life, status_id, "See")
 
 
 @private

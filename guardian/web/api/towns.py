@@ -1,7 +1,7 @@
 """Towns of generative agents. All that their residents say is fiction."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path
 from pydantic import Field
@@ -15,7 +15,7 @@ from guardian.town.host import Host
 from guardian.town.narrator import as_fiction
 from guardian.town.scenario import MAX_DAYS, MAX_RESIDENTS
 from guardian.town.scenario_file import SHIPPED, read_scenario, shipped_text
-from guardian.town.study import Visit
+from guardian.town.study import Visit, VisitKind
 from guardian.town.towns import Setup, Towns
 from guardian.town.view import Run, Town, TownSummary, run_of, summary_of, town_of
 from guardian.town.visits import Visitor
@@ -74,7 +74,7 @@ class NewRehearsal(_NewTown):
 
 
 class NewVisit(Body):
-    kind: Literal["interview", "whisper"]
+    kind: VisitKind
     resident: ShortText
     words: str
     run: int = Field(0, ge=0)
